@@ -1,0 +1,1 @@
+"""Facts computed from samples and runs."""

@@ -1,0 +1,75 @@
+"""Sample-by-sample loops, written once: interpreted while that is cheaper than loading numba.
+
+Both forms do the same floating-point operations in the same order, so they give the same bits.
+"""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar
+
+from linlab.core.samples import Floats
+
+Loop = TypeVar("Loop", bound=Callable[..., Any])
+
+# Multiplications that a process interprets before it loads numba; they take about as long as that.
+_interpreter_allowance = 1_000_000
+
+
+def fastest(loop: Loop, work: int) -> Loop:
+    """`loop`, or its compiled form, for a call of about `work` multiplications."""
+    global _interpreter_allowance
+    _interpreter_allowance -= work
+    return loop if _interpreter_allowance > 0 else compiled(loop)
+
+
+@cache
+def compiled(loop: Callable[..., Any]) -> Any:
+    return _numba().njit(cache=True, nogil=True, error_model="numpy")(loop)
+
+
+@cache
+def _numba() -> Any:
+    from platformdirs import user_cache_path
+
+    # numba notices an edit to a loop's own file, but not to the helpers below.
+    helpers = sha256(Path(__file__).read_bytes()).hexdigest()[:12]
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("linlab") / "numba" / helpers))
+    import numba.extending
+
+    numba.config.reload_config()
+    for helper in (discriminant, add_sample, squared_length):
+        numba.extending.register_jitable(inline="always")(helper)
+    return numba
+
+
+def discriminant(a: Floats, X: Floats, i: int) -> float:
+    """a·y for sample i. Four running sums keep the processor busy without reordering any addition."""
+    d = X.shape[1]
+    s0, s1, s2, s3 = a[0], 0.0, 0.0, 0.0
+    for quad in range(d // 4):
+        j = 4 * quad
+        s0 += a[j + 1] * X[i, j]
+        s1 += a[j + 2] * X[i, j + 1]
+        s2 += a[j + 3] * X[i, j + 2]
+        s3 += a[j + 4] * X[i, j + 3]
+    for j in range(d - d % 4, d):
+        s0 += a[j + 1] * X[i, j]
+    return (s0 + s1) + (s2 + s3)
+
+
+def add_sample(a: Floats, step: float, X: Floats, i: int) -> None:
+    """a ← a + step·y for sample i."""
+    a[0] += step
+    for j in range(X.shape[1]):
+        a[j + 1] += step * X[i, j]
+
+
+def squared_length(X: Floats, i: int) -> float:
+    """‖y‖² for sample i."""
+    total = 1.0
+    for j in range(X.shape[1]):
+        total += X[i, j] * X[i, j]
+    return total

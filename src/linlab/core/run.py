@@ -1,0 +1,74 @@
+"""The outcome of training one method on one set of samples."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from linlab.core.model import Model
+from linlab.core.samples import Floats, Label, Samples, as_matrix, require_finite
+from linlab.core.trace import Trace
+from linlab.support.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Status = Literal["converged", "step-limit", "not-separable", "diverged", "not-applicable"]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    samples: Samples
+    model: Model | None  # None where the method does not apply
+    status: Status
+    reason: str
+    trace: Trace | None = None  # None for a closed form
+    epochs: int = 0
+    details: dict[str, Any] = field(default_factory=dict)  # a method's own numbers, such as its thresholds
+
+    @property
+    def classes(self) -> list[Label]:
+        return list(self.samples.classes)
+
+    @property
+    def weights(self) -> Floats | None:
+        """(d + 1,), bias first; (C, d + 1) for a linear machine; None for a model that is not linear."""
+        return self.model.linear_weights() if self.model else None
+
+    @property
+    def updates(self) -> int:
+        return self.trace.updates if self.trace else 0
+
+    @cached_property
+    def errors(self) -> int | None:
+        """Training samples that `predict` gets wrong or leaves undecided."""
+        return int((self.model.decide(self.samples.X) != self.samples.y).sum()) if self.model else None
+
+    @cached_property
+    def history(self) -> "pd.DataFrame":
+        """The start, then a row per update, or per checkpoint on large data. A closed form has one row."""
+        import pandas as pd
+
+        if self.trace:
+            return self.trace.table()
+        if self.weights is None:
+            return pd.DataFrame({"update": [0], "epoch": [0], "errors": [self.errors]})
+        return Trace(
+            self.weights, self.samples, lambda _: (np.array([np.nan]), np.array([self.errors]))
+        ).table()
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The user's labels; None where the model is undecided."""
+        if self.model is None:
+            raise InputError(f"This run cannot predict. {self.reason}")
+        matrix, d = as_matrix(X), self.samples.dimension
+        if np.ndim(X) == 1 and len(matrix) == d:
+            matrix = matrix.T
+        if matrix.shape[1] != d:
+            raise InputError(f"X has {matrix.shape[1]} features, but the run was trained on {d}.")
+        require_finite(matrix)
+        decided = self.model.decide(matrix)
+        plain = decided.min() >= 0 and len({type(label) for label in self.classes}) == 1
+        return (np.array(self.classes) if plain else np.array([*self.classes, None], dtype=object))[decided]

@@ -1,0 +1,164 @@
+"""Labelled samples, and the course's conventions for ordering and normalising them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from linlab.support.errors import InputError, suggest
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.integer]
+Label = Any
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """X is (N, d); y is (N,) and indexes `classes`, whose first entry is ω1."""
+
+    X: Floats
+    y: Indices
+    classes: tuple[Label, ...]
+    features: tuple[str, ...]
+
+    @classmethod
+    def from_labels(
+        cls,
+        X: ArrayLike,
+        labels: ArrayLike,
+        classes: Sequence[Label] | None = None,
+        features: Sequence[str] | None = None,
+    ) -> Self:
+        """Check a user's arrays. `classes` picks the classes to keep, in order."""
+        matrix = as_matrix(X)
+        require_finite(matrix)
+        found, y = _encode(labels, len(matrix))
+        names = features if features is not None else getattr(X, "columns", None)
+        if names is None:
+            names = [f"x{j + 1}" for j in range(matrix.shape[1])]
+        samples = cls(matrix, y, tuple(found), tuple(map(str, names)))
+        return samples.select(order_classes(found) if classes is None else classes)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def dimension(self) -> int:
+        return self.X.shape[1]
+
+    @cached_property
+    def counts(self) -> Indices:
+        return np.bincount(self.y, minlength=len(self.classes))
+
+    @cached_property
+    def signs(self) -> Floats:
+        """+1 for ω1 and −1 for the rest."""
+        return 1.0 - 2.0 * (self.y != 0)
+
+    def normalised(self, rows: Indices | slice = slice(None)) -> Floats:
+        """Z: the augmented samples, negated outside ω1. A copy, so ask only for the rows needed."""
+        return augment(self.X[rows]) * self.signs[rows, None]
+
+    def margins(self, a: Floats) -> Floats:
+        """a·z for every sample, without building Z. Weights (..., d + 1) give (..., N)."""
+        return (a[..., 1:] @ self.X.T + a[..., :1]) * self.signs
+
+    def combine(self, coefficients: Floats) -> Floats:
+        """Σ c_i z_i, which is Zᵀc, without building Z."""
+        signed = coefficients * self.signs
+        return np.concatenate([[signed.sum()], signed @ self.X])
+
+    def subset(self, rows: Indices | NDArray[np.bool_]) -> Self:
+        return replace(self, X=self.X[rows], y=self.y[rows])
+
+    def select(self, classes: Sequence[Label]) -> Self:
+        """Keep these classes, in this order. 1, 1.0 and "1" name the same class."""
+        chosen = [self._index_of(label) for label in classes]
+        if len(set(chosen)) < len(chosen):
+            raise InputError(f"A class is listed twice in {list(classes)}.")
+        if len(chosen) < 2:
+            raise InputError(f"A classifier needs at least two classes; there is only {list(classes)}.")
+        position = np.full(len(self.classes), -1)
+        position[chosen] = range(len(chosen))
+        ordered = replace(self, y=position[self.y], classes=tuple(self.classes[i] for i in chosen))
+        return ordered if len(chosen) == len(self.classes) else ordered.subset(ordered.y >= 0)
+
+    def _index_of(self, label: Label) -> int:
+        if label in self.classes:
+            return self.classes.index(label)
+        for index, known in enumerate(self.classes):
+            if _sort_key(known)[:2] == _sort_key(label)[:2]:
+                return index
+        raise InputError(f"There is no class '{label}'. {suggest(label, self.classes)}")
+
+
+def augment(X: Floats) -> Floats:
+    """y = (1, x1 … xd) for each row."""
+    return np.column_stack([np.ones(len(X)), X])
+
+
+def order_classes(labels: Sequence[Label]) -> list[Label]:
+    """Natural order, except that of two classes the one labelled 1 (or true) is ω1."""
+    ordered = sorted(labels, key=_sort_key)
+    if len(ordered) == 2 and (_sort_key(ordered[1])[:2] == (0, 1) or str(ordered[1]).lower() == "true"):
+        ordered.reverse()
+    return ordered
+
+
+def _sort_key(label: Label) -> tuple[int, Any, str]:
+    try:
+        if np.isfinite(number := float(label)):
+            return 0, number, str(label)
+    except (TypeError, ValueError):
+        pass
+    parts = re.split(r"(\d+)", str(label).casefold())
+    return 1, [int(part) if i % 2 else part for i, part in enumerate(parts)], str(label)
+
+
+def as_matrix(X: ArrayLike) -> Floats:
+    """An (N, d) float array; a flat list is N samples of one feature."""
+    try:
+        if np.iscomplexobj(X):
+            raise TypeError("complex values")
+        matrix = np.ascontiguousarray(X, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"X must be a table of real numbers, a row per sample ({error}).") from None
+    if matrix.ndim > 2 or matrix.size == 0:
+        raise InputError(f"X must have a row per sample and a column per feature, not shape {matrix.shape}.")
+    return matrix.reshape(len(matrix), -1)
+
+
+def require_finite(X: Floats) -> None:
+    with np.errstate(all="ignore"):
+        suspect = not np.isfinite(X.ravel() @ X.ravel())  # one BLAS pass, and no array of flags
+    if suspect and not np.isfinite(X).all():
+        row, column = np.argwhere(~np.isfinite(X))[0]
+        raise InputError(
+            f"X has NaN or infinity, first in row {row + 1}, column {column + 1}. Remove or fill such rows."
+        )
+
+
+def _encode(labels: ArrayLike, expected: int) -> tuple[list[Label], Indices]:
+    """The distinct labels, and each sample's index among them."""
+    array = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
+    if array.shape not in {(expected,), (expected, 1)}:
+        raise InputError(
+            f"y must hold one label for each of the {expected} samples, not shape {array.shape}."
+        )
+    array = array.ravel()
+    if array.dtype == object:
+        seen: dict[Label, int] = {label: i for i, label in enumerate(dict.fromkeys(array))}
+        found = [label.item() if isinstance(label, np.generic) else label for label in seen]
+        y = np.fromiter(map(seen.__getitem__, array), np.intp, len(array))
+    else:
+        distinct = np.unique(array)
+        found, y = distinct.tolist(), np.searchsorted(distinct, array)
+    if any(
+        label is None or (not isinstance(label, str) and str(label) in {"nan", "<NA>"}) for label in found
+    ):
+        raise InputError("y has a missing label (None or NaN). Remove or label such samples.")
+    return found, y

@@ -1,0 +1,169 @@
+"""What training records, and the history table that follows from it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from linlab.core.samples import Floats, Indices, Samples
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Judging a row of history costs a pass over the data, so long runs on large data get checkpoints.
+MOST_ROWS = 25_000
+FEWEST_CHECKPOINTS = 50
+JUDGING_BUDGET = 200_000_000  # multiplications
+MOST_STORED_WEIGHTS = 1_000_000
+MOST_LISTED_SAMPLES = 50
+BLOCK = 250_000  # numbers in a temporary array
+
+Judge = Callable[[Floats], tuple[Floats, Indices]]
+"""From k stacked weights, the criterion and the number of wrong samples for each."""
+
+
+class Segment(Protocol):
+    """Consecutive updates within one epoch."""
+
+    @property
+    def epoch(self) -> int: ...
+
+    def __len__(self) -> int: ...
+
+    def weights(self, offsets: Indices) -> Floats:
+        """The weights after each of these updates, counted from 0 in rising order."""
+
+    def corrected(self, offset: int) -> Indices:
+        """The rows that this update corrected."""
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """One update, stored whole."""
+
+    epoch: int
+    after: Floats
+    rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+
+    def __len__(self) -> int:
+        return 1
+
+    def weights(self, offsets: Indices) -> Floats:
+        return self.after[None]
+
+    def corrected(self, offset: int) -> Indices:
+        return self.rows
+
+
+@dataclass(frozen=True, slots=True)
+class Corrections:
+    """A pass of updates a ← a + step·z, stored as (row, step). Any weights follow by a cumulative sum."""
+
+    epoch: int
+    before: Floats
+    samples: Samples
+    rows: Indices
+    steps: Floats
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def weights(self, offsets: Indices) -> Floats:
+        a, found = self.before, []
+        for block in blocks(int(offsets[-1]) + 1, len(a)):
+            moves = self.steps[block, None] * self.samples.normalised(self.rows[block])
+            moves[0] += a
+            path = np.cumsum(moves, axis=0)
+            found.append(path[offsets[(block.start <= offsets) & (offsets < block.stop)] - block.start])
+            a = path[-1]
+        return np.concatenate(found)
+
+    def corrected(self, offset: int) -> Indices:
+        return self.rows[offset : offset + 1]
+
+
+@dataclass
+class Trace:
+    """The start and every update of one training."""
+
+    start: Floats
+    samples: Samples
+    judge: Judge
+    segments: list[Segment] = field(default_factory=list)
+    updates: int = 0
+
+    def add(self, segment: Segment) -> None:
+        if len(segment):
+            self.segments.append(segment)
+            self.updates += len(segment)
+
+    def weights(self, updates: Indices | None = None) -> Floats:
+        """The weights after each of these updates (rising; 0 is the start), or after all."""
+        updates = np.arange(self.updates + 1) if updates is None else updates
+        found = [segment.weights(offsets) for segment, offsets in self._locate(updates)]
+        return np.concatenate([self.start[None], *found] if updates[0] == 0 else found)
+
+    def epoch_ends(self) -> Indices:
+        """The start, and the last update of each segment."""
+        return np.cumsum([0, *map(len, self.segments)])
+
+    def affordable_rows(self) -> int:
+        """How many weight vectors can be judged on this data at small cost."""
+        return JUDGING_BUDGET // (len(self.samples) * self.start.size)
+
+    def judged(self, weights: Floats) -> tuple[Floats, Indices]:
+        with np.errstate(all="ignore"):
+            parts = [self.judge(weights[block]) for block in blocks(len(weights), len(self.samples))]
+        return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+
+    def checkpoints(self) -> Indices:
+        """Every update of a course-sized run; otherwise the first few, then evenly spaced to the last."""
+        most = min(MOST_ROWS, self.affordable_rows(), MOST_STORED_WEIGHTS // self.start.size)
+        most = max(most, FEWEST_CHECKPOINTS)
+        if self.updates < most:
+            return np.arange(self.updates + 1)
+        return np.union1d(np.arange(10), np.linspace(0, self.updates, most - 9).round().astype(int))
+
+    def table(self) -> "pd.DataFrame":
+        """Columns: update, epoch, the weights, criterion, errors, corrected (sample numbers, from 1)."""
+        import pandas as pd
+
+        updates = self.checkpoints()
+        weights = self.weights(updates)
+        criterion, errors = self.judged(weights)
+        located = [(segment, k) for segment, offsets in self._locate(updates) for k in offsets.tolist()]
+        return pd.DataFrame(
+            {
+                "update": updates,
+                "epoch": [0, *(segment.epoch for segment, _ in located)],
+                **dict(zip(weight_names(self.start), weights.reshape(len(updates), -1).T, strict=True)),
+                "criterion": criterion,
+                "errors": errors,
+                "corrected": ["", *(_listed(segment.corrected(k)) for segment, k in located)],
+            }
+        )
+
+    def _locate(self, updates: Indices) -> Iterator[tuple[Segment, Indices]]:
+        ends = self.epoch_ends()
+        cuts = np.searchsorted(updates, ends, side="right")
+        for i in np.flatnonzero(np.diff(cuts)):
+            yield self.segments[i], updates[cuts[i] : cuts[i + 1]] - ends[i] - 1
+
+
+def blocks(count: int, width: int) -> Iterator[slice]:
+    """Slices of `count` rows, so short that a temporary array of this width stays small."""
+    size = max(1, BLOCK // width)
+    return (slice(first, min(first + size, count)) for first in range(0, count, size))
+
+
+def weight_names(weights: Floats) -> list[str]:
+    """w0, w1 … for one vector; g1_w0, g1_w1 … for several."""
+    return [
+        "".join(f"g{i + 1}_" for i in index[:-1]) + f"w{index[-1]}" for index in np.ndindex(weights.shape)
+    ]
+
+
+def _listed(rows: Indices) -> str:
+    listed = " ".join(str(row + 1) for row in rows[:MOST_LISTED_SAMPLES].tolist())
+    return listed if len(rows) <= MOST_LISTED_SAMPLES else f"{listed} +{len(rows) - MOST_LISTED_SAMPLES}"

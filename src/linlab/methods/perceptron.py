@@ -1,0 +1,134 @@
+"""The perceptron: descend J_p(a) = Σ(−a·z) over the wrong samples (Duda, Hart and Stork, 5.5)."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import NonNegativeFloat, PositiveFloat
+
+from linlab.core.iterative import Epochs, Order, Seed, Start, epoch_limit, starting_weights, visiting_orders
+from linlab.core.loops import add_sample, discriminant, fastest, squared_length
+from linlab.core.method import Method
+from linlab.core.model import Hyperplane
+from linlab.core.run import Run, Status
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.trace import Corrections, Segment, Trace, Update
+
+
+class Perceptron(Method):
+    """Correct the weights by the wrong samples until none is left."""
+
+    name = "perceptron"
+    two_classes_only = True
+
+    update: Literal["single", "batch"] = "single"
+    """Correct each wrong sample in turn, or all of them at once."""
+    rate: PositiveFloat = 1.0
+    """The step ρ."""
+    step: Literal["fixed", "1/k", "absolute"] = "fixed"
+    """ρ; ρ/k at update k; or the smallest whole step that puts the sample right."""
+    margin: NonNegativeFloat = 0.0
+    """A sample is wrong when a·z ≤ margin."""
+    init: Start = "zeros"
+    """The start: zeros, ones, random, or a list with the bias first."""
+    order: Order = "cyclic"
+    """Single-sample order: carry on after an update, restart from the first sample, or shuffle each pass."""
+    rescale: bool = False
+    """After pass k set a to k·a/‖a‖, as the lab's listing does."""
+    pocket: bool = False
+    """If it does not converge, return the weights that made the fewest errors."""
+    max_epochs: Epochs = None
+    """Most passes. Unset: 1,000 (50,000 with `restart`), and fewer on large data."""
+    seed: Seed = 0
+    """For `shuffle` and `random`."""
+
+    def train(self, samples: Samples) -> Run:
+        a = starting_weights(self.init, samples, self.seed)
+        trace = Trace(a, samples, lambda weights: self.criterion(samples.margins(weights)))
+        limit = epoch_limit(self.max_epochs, samples, usual=50_000 if self.order == "restart" else 1000)
+        orders = visiting_orders(self.order, len(samples), self.seed)
+        status: Status = "step-limit"
+        reason = f"Every one of the {limit} passes found a wrong sample."
+
+        for epoch in range(1, limit + 1):
+            if self.update == "batch":
+                a, made = self.batch_pass(a, samples, epoch)
+            else:
+                a, made = self.single_pass(a, samples, epoch, next(orders), trace.updates)
+            if not np.isfinite(a).all():
+                status, reason = "diverged", "The weights overflowed. Lower the rate or scale the features."
+                break
+            if made is None:
+                status, reason = "converged", f"Pass {epoch} found no wrong sample."
+                break
+            trace.add(made)
+
+        if self.pocket and status != "converged":
+            a = best_seen(trace)
+        return Run(samples, Hyperplane(a), status, reason, trace, epoch)
+
+    def criterion(self, margins: Floats) -> tuple[Floats, Indices]:
+        """J_p, and the number of samples on the wrong side of the boundary or on it."""
+        return np.maximum(self.margin - margins, 0).sum(axis=-1), (~(margins > 0)).sum(axis=-1)
+
+    def batch_pass(self, a: Floats, samples: Samples, k: int) -> tuple[Floats, Segment | None]:
+        """a ← a + ρ_k Σz over the wrong samples."""
+        wrong = ~(samples.margins(a) > self.margin)
+        if not wrong.any():
+            return self.rescaled(a, k), None
+        z = samples.combine(wrong.astype(float))
+        rho = self.rate / k if self.step == "1/k" else self.rate
+        if self.step == "absolute" and z.any():
+            rho = np.floor((self.margin * wrong.sum() - a @ z) / (z @ z)) + 1
+        a = self.rescaled(a + rho * z, k)
+        return a, Update(k, a, np.flatnonzero(wrong).astype(np.int32))
+
+    def single_pass(
+        self, before: Floats, samples: Samples, epoch: int, order: Indices, k: int
+    ) -> tuple[Floats, Segment | None]:
+        """a ← a + ρ_k z for each wrong sample in turn."""
+        a = before.copy()
+        rule = (self.rate, self.margin, self.step == "1/k", self.step == "absolute", self.order == "restart")
+        rows, steps = fastest(correct_in_turn, samples.X.size)(a, samples.X, samples.signs, order, k, *rule)
+        if self.step == "fixed":
+            steps = np.broadcast_to(self.rate, len(rows))  # takes no memory
+        return self.rescaled(a, epoch), Corrections(epoch, before, samples, rows, steps) if len(
+            rows
+        ) else None
+
+    def rescaled(self, a: Floats, epoch: int) -> Floats:
+        return epoch * a / np.linalg.norm(a) if self.rescale and a.any() else a
+
+
+def correct_in_turn(
+    a: Floats,
+    X: Floats,
+    signs: Floats,
+    order: Indices,
+    k: int,
+    rate: float,
+    margin: float,
+    decay: bool,
+    absolute: bool,
+    restart: bool,
+) -> tuple[Indices, Floats]:
+    """One pass, changing `a` in place after k earlier updates. Returns each update's row and step."""
+    rows, steps, made = np.empty(len(order), np.int32), np.empty(len(order)), 0
+    for i in order:
+        a_z = signs[i] * discriminant(a, X, i)
+        if not a_z > margin:
+            rho = rate / (k + made + 1) if decay else rate
+            if absolute:
+                rho = np.floor((margin - a_z) / squared_length(X, i)) + 1
+            add_sample(a, rho * signs[i], X, i)
+            rows[made], steps[made] = i, rho
+            made += 1
+            if restart:
+                break
+    return rows[:made].copy(), steps[:made].copy()
+
+
+def best_seen(trace: Trace) -> Floats:
+    """The pocket: the first weights with the fewest errors. Large runs are judged once an epoch."""
+    weights = trace.weights(None if trace.updates < trace.affordable_rows() else trace.epoch_ends())
+    _, errors = trace.judged(weights)
+    return weights[errors.argmin()]

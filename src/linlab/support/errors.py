@@ -1,0 +1,16 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something the user supplied is wrong. The message says what, where, and the likely fix."""
+
+
+def suggest(given: object, choices: Iterable[object]) -> str:
+    """The sentence that ends a message about an unknown name."""
+    names = [str(choice) for choice in choices]
+    if close := get_close_matches(str(given).lower(), names, n=1):
+        return f"Did you mean '{close[0]}'?"
+    return f"Choose from: {', '.join(names)}." if names else "None is defined."

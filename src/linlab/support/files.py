@@ -1,0 +1,53 @@
+"""Reading text and writing files, each done in one place."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from linlab.support.errors import InputError
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
+
+
+def decode(data: bytes) -> str:
+    """Text from bytes in whatever encoding a user's program saved them."""
+    import chardet
+
+    return data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Write atomically: after a kill or a full disk, `path` is whole or as it was."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def to_json(value: Any, indent: int | None = 1) -> str:
+    """JSON text; NumPy arrays and scalars become lists and numbers."""
+    return json.dumps(value, indent=indent, ensure_ascii=False, default=lambda array: array.tolist())
+
+
+def write_record(path: Path, record: dict[str, Any], version: int = 1) -> None:
+    """Store a JSON object under a format version."""
+    write_file(path, to_json({"format": version, **record}) + "\n")
+
+
+def read_record(path: Path, version: int = 1) -> dict[str, Any]:
+    record = json.loads(read_bytes(path))
+    if record.pop("format") > version:
+        raise InputError(f"{path} was written by a newer linlab. Upgrade linlab to open it.")
+    return record
