@@ -1,0 +1,81 @@
+"""The numbers that describe one run: the content of metrics.json."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from linlab.analysis.evaluation import Evaluation, confusion, errors_in, on_test_samples
+from linlab.core.method import Method
+from linlab.core.run import Run
+from linlab.core.samples import Samples
+
+
+def measure(
+    method: Method, run: Run, evaluation: Evaluation | None = None, test: Samples | None = None
+) -> dict[str, Any]:
+    """Everything outside `held_out` is measured on the training samples."""
+    history_rows = len(run.trace.checkpoints()) if run.trace else 1
+    return plain(
+        {
+            "status": run.status,
+            "reason": run.reason,
+            "settings": method.spec(),
+            "classes": run.classes,
+            "samples": len(run.samples),
+            "weights": run.weights,
+            "updates": run.updates,
+            "epochs": run.epochs,
+            **_training_errors(run),
+            "margin": signed_margin(run),
+            "history_rows": history_rows,
+            "history_complete": history_rows == run.updates + 1,
+            "details": run.details,
+            "held_out": _held_out(method, run, evaluation, test),
+        }
+    )
+
+
+def signed_margin(run: Run) -> float | None:
+    """The smallest a·z / ‖w‖ of a hyperplane: negative if a sample is on the wrong side."""
+    a = run.weights
+    if a is None or a.ndim != 1 or not a[1:].any():
+        return None
+    with np.errstate(all="ignore"):
+        return float(run.samples.margins(a / np.hypot.reduce(np.abs(a[1:]))).min())
+
+
+def plain(value: Any) -> Any:
+    """The value as strict JSON data: arrays become lists, and NaN and infinity None."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if value is None or isinstance(value, int | str) else str(value)
+
+
+def _training_errors(run: Run) -> dict[str, Any]:
+    if run.model is None:
+        return dict.fromkeys(["errors", "undecided", "error_rate", "confusion"])
+    table = confusion(run.model, run.samples.X, run.samples.y, len(run.classes))
+    return {
+        "errors": errors_in(table),
+        "undecided": table[:, -1].sum(),
+        "error_rate": errors_in(table) / len(run.samples),
+        "confusion": table,
+    }
+
+
+def _held_out(
+    method: Method, run: Run, evaluation: Evaluation | None, test: Samples | None
+) -> dict[str, Any] | None:
+    if run.model is None:
+        return None
+    if test is not None:
+        return on_test_samples(run, test)
+    return evaluation.estimate(method, run.samples) if evaluation else None

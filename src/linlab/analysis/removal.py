@@ -1,0 +1,171 @@
+"""The fewest samples whose removal separates two classes.
+
+The problem is NP-hard. A good hyperplane gives an upper bound; small sets are then searched exactly, under
+limits that count work and not time, so every machine gives the same answer.
+"""
+
+from itertools import combinations
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from linlab.core.inequalities import nearest_point, spaced
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.separation import Frame, decide
+from linlab.core.trace import blocks
+
+ON_PLANE = 1e-11  # for rows and normals of length 1
+MOST_PLANES = 50_000
+MOST_PLANE_TESTS = 20_000_000
+SEARCH_BUDGET = 150_000_000  # in multiplications, roughly
+CALL_COST = 30_000  # what calling the solver costs, in the same unit
+FITTING_BUDGET = 100_000_000  # multiplications in one step of the smooth fit
+
+Removals = set[frozenset[int]]
+
+
+class Removal(NamedTuple):
+    rows: tuple[int, ...]
+    exact: bool  # otherwise an upper bound
+    unique: bool | None  # None where the search did not finish
+
+
+class OutOfWork(Exception):
+    pass
+
+
+def fewest_to_remove(samples: Samples) -> Removal:
+    """For samples that are not separable."""
+    Z, _ = Frame.around(samples.X).unit_rows(samples)
+    bound = _wrong_for_a_good_hyperplane(samples)
+    search = Search(Z, bound)
+    try:
+        search.run()
+        finished = True
+    except OutOfWork:
+        finished = False
+    # The search works to a tolerance in one frame, so the verdict has the last word.
+    valid = [rows for rows in sorted(map(sorted, search.best)) if _separable_without(samples, rows, bound)]
+    if not valid:
+        return Removal(tuple(sorted(bound)), len(bound) == 1, None)
+    exact = finished or len(valid[0]) <= max(1, search.at_least)
+    return Removal(tuple(valid[0]), exact, len(valid) == 1 if finished or (exact and valid[1:]) else None)
+
+
+def _separable_without(samples: Samples, rows: list[int], known: frozenset[int]) -> bool:
+    if known == set(rows):
+        return True
+    return bool(rows) and decide(samples.subset(np.delete(np.arange(len(samples)), rows))).a is not None
+
+
+class Search:
+    """Holds the smallest removals found; two are enough to show that there is a choice."""
+
+    def __init__(self, Z: Floats, bound: frozenset[int]) -> None:
+        self.Z = Z
+        self.best: Removals = {bound}
+        self.size = len(bound)
+        self.at_least = 1
+        self.budget = SEARCH_BUDGET
+
+    def run(self) -> None:
+        count, width = self.Z.shape
+        planes = comb(count, min(count, width - 1, 8))
+        if width <= 9 and planes <= MOST_PLANES and planes * count <= MOST_PLANE_TESTS:
+            self.try_every_plane(self.Z, np.arange(count), frozenset())
+            return
+        # Deepening proves small answers quickly, however poor the bound.
+        while self.at_least <= self.size:
+            self.branch(frozenset(), frozenset())
+            self.at_least += 1
+
+    def wanted(self, size: int) -> bool:
+        return size < self.size or (size == self.size and len(self.best) < 2)
+
+    def offer(self, removed: frozenset[int]) -> None:
+        if len(removed) < self.size:
+            self.best, self.size = set(), len(removed)
+        if self.wanted(len(removed)) or not self.best:
+            self.best.add(removed)
+
+    def spend(self, work: int) -> None:
+        self.budget -= CALL_COST + work
+        if self.budget < 0:
+            raise OutOfWork
+
+    def try_every_plane(self, Z: Floats, rows: Indices, removed: frozenset[int]) -> None:
+        """A best hyperplane can be turned until it passes through d samples, so try all such.
+
+        Samples on it are a smaller problem of the same kind, with no removal unless they are dependent.
+        """
+        self.spend(Z.size)
+        _, singular, axes = np.linalg.svd(Z, full_matrices=False)
+        rank = int((singular > ON_PLANE).sum())
+        if rank == len(Z):
+            return self.offer(removed)
+        Z = Z @ axes[:rank].T
+        through = np.array(list(combinations(range(len(Z)), rank - 1)), dtype=np.intp)
+        normals = np.linalg.qr(Z[through].transpose(0, 2, 1), mode="complete")[0][:, :, -1]
+        normals = np.concatenate([normals, -normals])
+        wrong = np.concatenate(
+            [(normals[block] @ Z.T < -ON_PLANE).sum(axis=1) for block in blocks(len(normals), len(Z))]
+        )
+        seen = set()
+        for plane in np.argsort(wrong, kind="stable"):
+            if not self.wanted(len(removed) + wrong[plane]):
+                break
+            margins = Z @ normals[plane]
+            on, behind = np.abs(margins) <= ON_PLANE, margins < -ON_PLANE
+            if (sides := on.tobytes() + behind.tobytes()) not in seen:
+                seen.add(sides)
+                self.try_every_plane(Z[on], rows[on], removed.union(rows[behind].tolist()))
+
+    def branch(self, removed: frozenset[int], kept: frozenset[int]) -> None:
+        """Some sample of every overlap must go. Try each, keeping those tried before it."""
+        aside, overlaps = set(removed), []
+        # Overlaps that share no removable sample each cost one removal.
+        while (overlap := self.overlap_without(aside)) is not None:
+            overlaps.append([row for row in overlap if row not in kept])
+            needed = len(removed) + len(overlaps)
+            if not overlaps[-1] or needed > self.at_least or not self.wanted(needed):
+                return
+            aside.update(overlaps[-1])
+        if not overlaps:
+            return self.offer(removed)
+        choices = min(overlaps, key=len)
+        for tried, row in enumerate(choices):
+            self.branch(removed | {row}, kept.union(choices[:tried]))
+
+    def overlap_without(self, aside: set[int]) -> list[int] | None:
+        self.spend(self.Z.size * self.Z.shape[1])
+        rows = np.delete(np.arange(len(self.Z)), list(aside))
+        if not len(rows):
+            return None
+        support, shares = nearest_point(self.Z[rows])
+        if np.abs(shares @ self.Z[rows[support]]).max() > ON_PLANE:
+            return None
+        return rows[support[shares > 1e-14]].tolist()
+
+
+def _wrong_for_a_good_hyperplane(samples: Samples) -> frozenset[int]:
+    """The errors of the best hyperplane met while a smooth loss is sharpened into the error count."""
+    Z = Frame.around(samples.X).augmented(samples.X)
+    Z *= samples.signs[:, None]
+    width = Z.shape[1]
+    some = Z[spaced(len(Z), max(5 * width, FITTING_BUDGET // width**2))]
+    fewest = samples.y == (samples.counts.argmin())
+    a, pull = np.zeros(width), np.ones(len(some))
+    for step in range(40 if width <= 200 else 12):
+        margins = np.clip(some @ a, -30, 30)
+        doubt = 1 / (1 + np.exp(margins))
+        if step >= 8:  # after plain logistic steps, give up on samples far on the wrong side
+            pull = 1 / (1 + np.exp(-margins - 2))
+        weighted = some * np.sqrt(pull * (doubt * (1 - doubt) + 1e-4 * doubt))[:, None]
+        curvature = weighted.T @ weighted
+        curvature[np.diag_indices(width)] += 1e-10 * curvature.diagonal() + 1e-12
+        a = a + np.linalg.solve(curvature, (pull * doubt) @ some)
+        wrong = Z @ a <= ON_PLANE * np.abs(a).sum()
+        if 0 < wrong.sum() < fewest.sum():
+            fewest = wrong
+    return frozenset(np.flatnonzero(fewest).tolist())

@@ -1,0 +1,106 @@
+"""The linear programme A·a ≥ 1, solved with a proof either way (Lawson and Hanson, chapter 23).
+
+Either some a satisfies it, or a convex combination of A's rows is zero (Gordan's theorem). The point of the
+rows' convex hull that is nearest to the origin tells which, and rests on no more rows than A has columns,
+plus one. So only a small working set of rows is ever solved, and the rest are merely checked.
+"""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from linlab.core.samples import Floats, Indices
+
+SLACK = 1e-9
+PRUNING_ROUNDS = 40  # after these the working set only grows, which rules out a cycle
+
+
+class Rows(Protocol):
+    """A matrix, or something that acts as one too large to build."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, rows: Indices, /) -> Floats: ...
+
+    def __matmul__(self, a: Floats, /) -> Floats: ...
+
+
+class Solution(NamedTuple):
+    a: Floats | None  # the shortest solution, if there is one
+    support: Indices  # the rows that decide the matter
+    coefficients: Floats  # their share in the nearest point
+
+
+def solve(A: Rows) -> Solution:
+    count, width = A.shape
+    batch = max(100, width)
+    working = spaced(count, 2 * batch)
+    rounds = 0
+    while True:
+        a, support, coefficients = solve_whole(A[working])
+        found = Solution(a, working[support], coefficients)
+        if a is None or len(working) == count:
+            return found
+        margins = A @ a
+        if (rounds := rounds + 1) < PRUNING_ROUNDS:
+            kept = np.union1d(found.support, working[_least(margins[working], len(support) + batch // 2)])
+        else:
+            kept = working
+        margins[working] = np.inf
+        violated = np.flatnonzero(margins < 1 - SLACK)
+        if not len(violated):
+            return found
+        working = np.union1d(kept, violated[_least(margins[violated], batch)])
+
+
+def solve_whole(A: Floats) -> Solution:
+    """For a matrix of few rows."""
+    # Householder reflections keep small columns accurate if the large ones come first.
+    sizes = np.abs(A).max(axis=0)
+    order = np.argsort(-sizes, kind="stable")
+    support, coefficients = nearest_point(A[:, order] / (sizes.max() or 1))
+    shortest = _shortest_meeting(A[support][:, order])
+    a = None if shortest is None else shortest[np.argsort(order)]
+    with np.errstate(all="ignore"):
+        return Solution(a if a is not None and (A @ a > 0.25).all() else None, support, coefficients)
+
+
+def nearest_point(A: Floats) -> tuple[Indices, Floats]:
+    """The rows and convex coefficients of the point in A's hull that is nearest to the origin."""
+    from scipy.optimize import nnls
+
+    system = np.ones((A.shape[1] + 1, len(A)))
+    system[1:] = A.T
+    target = np.zeros(len(system))
+    target[0] = 1
+    shares = nnls(system, target, maxiter=50 * sum(A.shape))[0]
+    support = np.flatnonzero(shares)
+    return support, shares[support] / shares.sum()
+
+
+def _shortest_meeting(A: Floats) -> Floats | None:
+    """The shortest a with A·a = 1. It keeps the digits that the nearest point loses across a narrow gap."""
+    from scipy.linalg import qr, solve_triangular
+
+    if len(A) > A.shape[1]:
+        return None
+    Q, R, _ = qr(A.T, mode="economic", pivoting=True, check_finite=False)
+    if not R.diagonal().all():
+        return None
+    with np.errstate(all="ignore"):
+        a = Q @ solve_triangular(R, np.ones(len(A)), trans="T", check_finite=False)
+    return a if np.isfinite(a).all() else None
+
+
+def spaced(count: int, most: int) -> Indices:
+    """All of `count` rows, or `most` of them evenly spaced."""
+    return np.arange(count) if count <= most else np.arange(most) * count // most
+
+
+def _least(values: Floats, most: int) -> Indices:
+    """Where the smallest values are. Ties go to the first, on every processor."""
+    if len(values) <= most:
+        return np.arange(len(values))
+    near = np.flatnonzero(values <= np.partition(values, most - 1)[most - 1])
+    return near[np.argsort(values[near], kind="stable")[:most]]
