@@ -1,0 +1,71 @@
+"""What a typed cell means."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+MISSING = frozenset({"", "?", "？", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "NULL"})
+# Missing among numbers, but proper values among words: "-" and "none" both name classes in UCI data.
+NO_NUMBER = frozenset({"-", "--", "—", "–", ".", "/", "na", "n.a.", "none", "missing", "无", "缺失"})
+
+_TYPED = str.maketrans({**dict.fromkeys("−–—‐‑‒", "-"), "。": ".", "\u200b": None, "\ufeff": None})
+_PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{group} '’]\d{{3}})+([{mark}]\d*)?")
+    for mark, group in [(".", ","), (",", ".")]
+}
+
+
+def to_number(cell: str, decimal: str | None = None) -> float | None:
+    """The finite number in a cell, or None. Takes −1.5, １２, 1,5, 1,234.5 and 45%.
+
+    `decimal` is the decimal mark, if known. Without it 1.234 has a decimal point, and 1,234 is ambiguous: None.
+    """
+    if not _PLAIN.fullmatch(cell) or decimal == ",":
+        cell = _plain(cell, decimal)
+    number = float(cell) if cell else math.nan
+    return number if math.isfinite(number) else None
+
+
+def _plain(cell: str, decimal: str | None) -> str:
+    """The cell as Python writes a number; empty if it is none."""
+    if not cell.isascii():
+        if re.search("[²³¹⁰-₟]", cell):  # normalising would turn 10² into 102
+            return ""
+        cell = unicodedata.normalize("NFKC", cell).translate(_TYPED)
+    cell = cell.strip()
+    if cell.endswith("%"):
+        number = _plain(cell.rstrip("%"), decimal)
+        return number and repr(float(f"{float(number) / 100:.15g}"))
+    point, comma = _with_mark(cell, "."), _with_mark(cell, ",")
+    if point and comma and point != comma:
+        return comma if decimal == "," else point if decimal == "." or "." in cell else ""
+    return point or comma
+
+
+def _with_mark(cell: str, mark: str) -> str:
+    if _GROUPED[mark].fullmatch(cell):
+        cell = re.sub(rf"[^-+\d{mark}]", "", cell)
+    elif mark == "," and "." in cell:
+        return ""
+    cell = cell.replace(mark, ".")
+    return cell if _PLAIN.fullmatch(cell) else ""
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number under either decimal mark."""
+    return to_number(cell, ".") is not None
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark that these cells prove, if they prove just one."""
+    numbers = [cell for cell in set(cells) if ("," in cell or "." in cell) and is_number(cell)]
+    proofs = [cell for cell in numbers if to_number(cell, ".") == to_number(cell, ",")]
+    marks = {"." if _with_mark(cell.strip("% "), ".") else "," for cell in proofs if cell.isascii()}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def fold(name: str) -> str:
+    """A name without what typists vary: case, width, spacing and a final full stop."""
+    return "".join(unicodedata.normalize("NFKC", name).translate(_TYPED).casefold().split()).removesuffix(".")

@@ -1,0 +1,46 @@
+"""What the names of columns and files say."""
+
+import re
+
+from linlab.readers.cells import fold
+
+# In falling order of certainty.
+_LABELS = [
+    r"(class|label|target)(e?s)?(label|name|id|value|variable)?|(类别|分类|类|标签|标记)(标签|号|编号|名称)?",
+    r"y|gnd|species|variety|category|outcome|diagnosis|survived|quality|种类|品种",
+]
+_IDS = (
+    r"|#|id|idx|index|no|nr|num|number|row(name|number)?s?|obs|case|sample(no|number|codenumber)?|name|unnamed:0"
+    r"|序号|编号|学号|姓名|样本(号|编号|序号)?|行号"
+)
+_TEST = r"(?<![a-z])(test(ing)?(set|data)?|tst|tes)(?![a-z])|(?<=[a-z])Test|TEST|Test(?![a-z])|\.t$|测试集?"
+_TRAIN = r"(?i:train(ing)?(set|data)?)|(?<![a-z])(trn|tra)(?![a-z])|训练集?"
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[-_.]", "", fold(name))
+
+
+def label_rank(name: str) -> int | None:
+    """0 for a name that surely means the label, 1 for one that usually does."""
+    return next((rank for rank, names in enumerate(_LABELS) if re.fullmatch(names, _key(name))), None)
+
+
+def is_id_name(name: str) -> bool:
+    return bool(re.fullmatch(_IDS, _key(name))) or ends_in_id(name)
+
+
+def ends_in_id(name: str) -> bool:
+    """id, user_id and PassengerId, but not acid."""
+    return bool(re.search(r"(^|[-_. ])(?i:id)$|[a-z]I[dD]$", name))
+
+
+def says_test(name: str, among: list[str]) -> bool:
+    """Beside a name with "train" in it, "test" counts even inside a word: xtest."""
+    paired = any(re.search(_TRAIN, other) for other in among)
+    return bool(re.search(_TEST, name) or (paired and "test" in name.lower())) and not re.search(_TRAIN, name)
+
+
+def without_role(name: str) -> str:
+    """boy, from boy_train."""
+    return re.sub(f"{_TRAIN}|{_TEST}", "", name).strip("-_. /") or name

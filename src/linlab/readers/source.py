@@ -1,0 +1,50 @@
+"""How a data set is described, in a config, in an assignment or by command-line flags."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from linlab.support.settings import Settings
+
+
+def _listed(given: Any) -> list[Any]:
+    values = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    return [str(value) if isinstance(value, bool) else value for value in values]  # YAML's true, as a class
+
+
+Names = Annotated[list[str], BeforeValidator(_listed)]
+
+
+class Source(Settings):
+    """Only `path` is needed. A column is given by its name, or by its number from 1."""
+
+    path: Annotated[Names, Field(min_length=1)]
+    """The data file, or several."""
+    label: str | None = None
+    """The column that holds the classes."""
+    drop: Names = Field(default=[])
+    """Columns to leave out."""
+    classes: Names = Field(default=[])
+    """The classes to keep, in order, ω1 first."""
+    test: Names = Field(default=[])
+    """Files of held-out samples."""
+    sheet: Names = Field(default=[])
+    """The sheets of a workbook, or the variables of a mat or npz file, to read."""
+    side_by_side: Annotated[int, Field(ge=1)] | None = None
+    """The classes stand side by side, with this many columns each."""
+    by_file: bool = False
+    """Each file is one class, whatever its columns look like."""
+    keep: Names = Field(default=[])
+    """Columns that are features, although they look like ids."""
+    categorical: Names = Field(default=[])
+    """Columns to one-hot encode, although they hold numbers."""
+    header: bool | None = None
+    """Whether the table's first row names the columns."""
+    separator: Literal[",", ";", "|", "tab", "space"] | None = None
+    """What stands between the cells of a text file."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, where a number such as 1,234 leaves it open."""
+
+    def files(self) -> list[str]:
+        """Every input path, as written."""
+        return [*self.path, *self.test]

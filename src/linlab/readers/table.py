@@ -1,0 +1,181 @@
+"""What every format is read into: columns whose cells are numbers, words or missing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from linlab.readers.cells import MISSING, NO_NUMBER, fold, to_number
+from linlab.readers.grid import cell_text
+from linlab.support.errors import InputError, suggest
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str  # empty where the file gives none
+    position: int  # in the file, from 1
+    numbers: NDArray[Any]  # NaN where the cell is missing or a word
+    words: NDArray[np.object_] | None = None  # "" where the cell is missing or a number
+    nominal: bool = False  # the file declares it to hold categories
+
+    @classmethod
+    def parse(cls, name: str, position: int, cells: Any, decimal: str | None = None) -> Self:
+        """From an array of numbers, or of anything else, each distinct value of which is read once."""
+        if cells.dtype.kind in "iuf":
+            return cls(name, position, np.asarray(cells))
+        codes, distinct = pd.factorize(cells)
+        values = [*np.asarray(distinct, object), ""]  # pandas gives a missing cell the code -1
+        texts = np.array(list(map(cell_text, values)), object)
+        numbers = np.array(
+            [
+                v if isinstance(v, float) else to_number(t, decimal)
+                for v, t in zip(values, texts, strict=True)
+            ],
+            float,
+        )
+        words = set(texts[np.isnan(numbers)]) - MISSING
+        if not words or (not np.isnan(numbers).all() and all(word.lower() in NO_NUMBER for word in words)):
+            return cls(name, position, numbers[codes])
+        return cls(name, position, numbers[codes], np.where(pd.Index(texts).isin(words), texts, "")[codes])
+
+    @property
+    def title(self) -> str:
+        """For messages: 'height', or 3."""
+        return f"'{self.name}'" if self.name else str(self.position)
+
+    @cached_property
+    def is_word(self) -> Mask:
+        return np.zeros(len(self.numbers), bool) if self.words is None else self.words != ""
+
+    @cached_property
+    def missing(self) -> Mask:
+        return np.isnan(self.numbers) & ~self.is_word
+
+    @cached_property
+    def distinct_numbers(self) -> NDArray[np.float64]:
+        return np.unique(self.numbers[~np.isnan(self.numbers)]).astype(float)
+
+    @cached_property
+    def distinct_words(self) -> list[str]:
+        return [] if self.words is None else list(pd.unique(self.words[self.is_word]))
+
+    @cached_property
+    def codes(self) -> NDArray[np.intp]:
+        """Each cell's index among the distinct numbers and then the distinct words; -1 if it is missing."""
+        codes = np.searchsorted(self.distinct_numbers, self.numbers)
+        if self.words is not None:
+            codes[self.is_word] = len(self.distinct_numbers) + pd.factorize(self.words[self.is_word])[0]
+        return np.where(self.missing, -1, codes)
+
+    @property
+    def distinct(self) -> int:
+        return len(self.distinct_numbers) + len(self.distinct_words)
+
+    @property
+    def filled(self) -> int:
+        return int((~self.missing).sum())
+
+    @property
+    def is_whole(self) -> bool:
+        return bool((self.distinct_numbers == np.round(self.distinct_numbers)).all())
+
+    @cached_property
+    def is_text(self) -> bool:
+        """Whether its words are meant, and are not slips in a column of numbers."""
+        words = int(self.is_word.sum())
+        if self.nominal or not words:
+            return self.nominal
+        if len(self.distinct_numbers) > 10:  # codes such as ticket numbers, or measurements
+            return len(self.distinct_words) > 20 and words >= self.filled / 10
+        grades = words >= max(self.filled / 10, 3 * len(self.distinct_words))  # 2, 3, 4, more
+        return grades or words > self.filled / 2
+
+    def text(self, row: int) -> str:
+        return (
+            self.words[row]
+            if self.words is not None and self.words[row]
+            else cell_text(float(self.numbers[row]))
+        )
+
+    def take(self, rows: Mask | slice) -> Self:
+        return replace(
+            self, numbers=self.numbers[rows], words=None if self.words is None else self.words[rows]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str  # of the file, sheet or variable: it may name a class, or say "test"
+    columns: list[Column]
+    rows: NDArray[np.integer]  # each row's number in its file
+    files: NDArray[np.object_]  # each row's file
+    above: Sequence[Sequence[str]] = ()  # the filled cells of each row above the samples
+    sparse: bool = False  # columns that it lacks are zeros
+
+    @classmethod
+    def of(cls, name: str, where: str, columns: list[Column], rows: Any = None, **rest: Any) -> Self:
+        if not columns or not len(columns[0].numbers):
+            raise InputError(f"{where}: there are no samples in it.")
+        rows = np.arange(1, len(columns[0].numbers) + 1) if rows is None else np.asarray(rows)
+        return cls(name, columns, rows, np.broadcast_to(np.array(where, object), len(rows)), **rest)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def where(self) -> str:
+        return self.files[0]
+
+    @property
+    def has_header(self) -> bool:
+        return any(column.name for column in self.columns)
+
+    def place(self, row: int, column: Column) -> str:
+        named = f" ('{column.name}')" if column.name else ""
+        return f"{self.files[row]}, row {self.rows[row]}, column {column.position}{named}"
+
+    def take(self, rows: Mask | slice) -> Self:
+        columns = [column.take(rows) for column in self.columns]
+        return replace(self, columns=columns, rows=self.rows[rows], files=self.files[rows])
+
+    def find(self, given: str) -> int:
+        """The index of the column with this name or, failing that, this number."""
+        for found in (
+            [j for j, column in enumerate(self.columns) if column.name == given],
+            [j for j, column in enumerate(self.columns) if column.name and fold(column.name) == fold(given)],
+            [j for j, column in enumerate(self.columns) if str(column.position) == given],
+        ):
+            if len(found) > 1:
+                raise InputError(
+                    f"{self.where}: several columns are named '{given}'. Give its number instead."
+                )
+            if found:
+                return found[0]
+        names = [column.name for column in self.columns if column.name]
+        hint = f" {suggest(given, names[:30])}" if names else ""
+        span = f"{self.columns[0].position} to {self.columns[-1].position}"
+        raise InputError(f"{self.where}: there is no column '{given}'; its columns are {span}.{hint}")
+
+
+def stack(tables: Sequence[Table]) -> Table:
+    """One table from several with the same columns in the same order."""
+    if len(tables) == 1:
+        return tables[0]
+    columns = []
+    for parts in zip(*(table.columns for table in tables), strict=True):
+        words = None
+        if any(part.words is not None for part in parts):
+            blank = np.array("", object)
+            words = np.concatenate(
+                [np.broadcast_to(blank if p.words is None else p.words, len(p.numbers)) for p in parts]
+            )
+        named = next((part for part in parts if part.name), parts[0])
+        columns.append(replace(named, numbers=np.concatenate([part.numbers for part in parts]), words=words))
+    rows, files = np.concatenate([t.rows for t in tables]), np.concatenate([t.files for t in tables])
+    return replace(tables[0], columns=columns, rows=rows, files=files)
