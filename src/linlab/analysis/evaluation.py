@@ -54,7 +54,7 @@ class Evaluation(Settings):
                 yield from (dealt[fold :: self.folds] for fold in range(min(self.folds, len(dealt))))
 
     def estimate(self, method: Method, samples: Samples) -> dict[str, Any] | None:
-        """Train afresh without each fold, feature maps included. None if no fold could be trained and tested."""
+        """Train afresh without each fold, feature maps included. None if no fold can be trained."""
         tables, untrained = [], 0
         for rows in self.held_out_rows(samples):
             training = np.ones(len(samples), bool)
@@ -79,7 +79,7 @@ def on_test_samples(run: Run, test: Samples) -> dict[str, Any]:
     position = np.zeros(len(test.classes), np.intp)
     for present in np.flatnonzero(test.counts):
         try:
-            position[present] = trained._index_of(test.classes[present])
+            position[present] = trained.index_of(test.classes[present])
         except InputError as error:
             raise InputError(f"The test samples have a class that training lacks. {error}") from None
     return _summary("test", [confusion(run.model, test.X, position[test.y], len(trained.classes))])

@@ -1,4 +1,4 @@
-"""Whether a linear machine separates several classes, by Kesler's construction (Duda, Hart and Stork, 5.12)."""
+"""Whether a linear machine separates several classes, by Kesler's construction."""
 
 from dataclasses import dataclass
 

@@ -56,7 +56,7 @@ def fewest_to_remove(samples: Samples) -> Removal:
 def _separable_without(samples: Samples, rows: list[int], known: frozenset[int]) -> bool:
     if known == set(rows):
         return True
-    return bool(rows) and decide(samples.subset(np.delete(np.arange(len(samples)), rows))).a is not None
+    return bool(rows) and decide(samples.subset(np.delete(np.arange(len(samples)), rows))).weights is not None
 
 
 class Search:
@@ -150,8 +150,7 @@ class Search:
 
 def _wrong_for_a_good_hyperplane(samples: Samples) -> frozenset[int]:
     """The errors of the best hyperplane met while a smooth loss is sharpened into the error count."""
-    Z = Frame.around(samples.X).augmented(samples.X)
-    Z *= samples.signs[:, None]
+    Z = Frame.around(samples.X).normalised(samples)
     width = Z.shape[1]
     some = Z[spaced(len(Z), max(5 * width, FITTING_BUDGET // width**2))]
     fewest = samples.y == (samples.counts.argmin())

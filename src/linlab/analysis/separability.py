@@ -9,9 +9,8 @@ import numpy as np
 from linlab.analysis.machine import machine_separates, separating_machine
 from linlab.analysis.metrics import plain
 from linlab.analysis.removal import fewest_to_remove
-from linlab.core.inequalities import Solution
 from linlab.core.samples import Floats, Indices, Label, Samples
-from linlab.core.separation import decide, widest_margin, widest_through_origin
+from linlab.core.separation import Verdict, decide, widest_margin, widest_through_origin
 
 MOST_CLASSES_LISTED = 100
 
@@ -63,7 +62,7 @@ class Separability:
         if self.margin is not None and self.weights is not None:
             lines += [
                 f"widest hyperplane: {_listed(self.weights)}, margin {self.geometric_margin:.6g}",
-                f"Novikoff's bound: (R/γ)² = ({self.radius:.6g}/{self.margin:.6g})² = {self.novikoff_bound:.6g}",
+                f"Novikoff's bound: {self.novikoff_bound:.6g} (R = {self.radius:.6g}, γ = {self.margin:.6g})",
             ]
         if self.witness:
             lines.append(f"hulls meet at {_listed(self.witness.point)}: rows {_listed(self.witness.rows)}")
@@ -86,17 +85,17 @@ def analyse(samples: Samples) -> Separability:
 
 def _two_classes(samples: Samples) -> dict[str, Any]:
     radius = float(np.sqrt(1 + np.einsum("ij,ij->i", samples.X, samples.X).max()))
-    found = decide(samples)
-    if found.a is None:
+    verdict = decide(samples)
+    if verdict.weights is None:
         removal = fewest_to_remove(samples)
         return {
             "radius": radius,
-            "witness": _witness(samples, found, np.arange(len(samples))),
+            "witness": _witness(samples, verdict, np.arange(len(samples))),
             "removal": removal.rows,
             "removal_exact": removal.exact,
             "removal_unique": removal.unique,
         }
-    widest, through_origin = widest_margin(samples), widest_through_origin(samples)
+    widest, through_origin = widest_margin(samples, verdict), widest_through_origin(samples, verdict)
     assert widest and through_origin
     ratio = radius / through_origin.margin
     return {
@@ -120,10 +119,10 @@ def _several_classes(samples: Samples) -> dict[str, Any]:
         rows = np.concatenate([members[i], members[j]])
         names = samples.classes[i], samples.classes[j]
         pair = Samples(samples.X[rows], (samples.y[rows] == j).astype(np.intp), names, samples.features)
-        found = decide(pair)
-        pairs.append(Pair(names, found.a is not None))
-        if found.a is None:
-            witness = witness or _witness(pair, found, rows)
+        verdict = decide(pair)
+        pairs.append(Pair(names, verdict.weights is not None))
+        if verdict.weights is None:
+            witness = witness or _witness(pair, verdict, rows)
             entangled |= {i, j}
             if count > MOST_CLASSES_LISTED:
                 return {"witness": witness}
@@ -139,13 +138,15 @@ def _several_classes(samples: Samples) -> dict[str, Any]:
 
 
 def _against_rest(samples: Samples, i: int) -> Floats | None:
-    return decide(Samples(samples.X, (samples.y != i).astype(np.intp), ("one", "rest"), samples.features)).a
+    return decide(
+        Samples(samples.X, (samples.y != i).astype(np.intp), ("one", "rest"), samples.features)
+    ).weights
 
 
-def _witness(pair: Samples, found: Solution, rows: Indices) -> Witness:
+def _witness(pair: Samples, verdict: Verdict, rows: Indices) -> Witness:
     """`rows` are the places of `pair`'s samples in the whole data set."""
-    order = np.argsort(rows[found.support])
-    support, shares = found.support[order], found.coefficients[order]
+    order = np.argsort(rows[verdict.support])
+    support, shares = verdict.support[order], verdict.coefficients[order]
     y = pair.y[support]
     coefficients = shares / np.bincount(y, shares)[y]
     point = coefficients @ pair.X[support] / 2

@@ -32,10 +32,13 @@ class Solution(NamedTuple):
     coefficients: Floats  # their share in the nearest point
 
 
-def solve(A: Rows) -> Solution:
+def solve(A: Rows, start: Indices | None = None, enough: float = 1 - SLACK) -> Solution:
+    """`start` names rows that are likely to matter. The search ends once A·a ≥ `enough` in every row."""
     count, width = A.shape
     batch = max(100, width)
     working = spaced(count, 2 * batch)
+    if start is not None and len(working) < count:
+        working = np.union1d(start, spaced(count, batch))
     rounds = 0
     while True:
         a, support, coefficients = solve_whole(A[working])
@@ -48,18 +51,18 @@ def solve(A: Rows) -> Solution:
         else:
             kept = working
         margins[working] = np.inf
-        violated = np.flatnonzero(margins < 1 - SLACK)
-        if not len(violated):
+        if margins.min() >= enough:
             return found
+        violated = np.flatnonzero(margins < 1)
         working = np.union1d(kept, violated[_least(margins[violated], batch)])
 
 
 def solve_whole(A: Floats) -> Solution:
     """For a matrix of few rows."""
     # Householder reflections keep small columns accurate if the large ones come first.
-    sizes = np.abs(A).max(axis=0)
-    order = np.argsort(-sizes, kind="stable")
-    support, coefficients = nearest_point(A[:, order] / (sizes.max() or 1))
+    sizes = np.abs(A)
+    order = np.argsort(-sizes.max(axis=0), kind="stable")
+    support, coefficients = nearest_point(A[:, order] / sizes.max(axis=1).min())
     shortest = _shortest_meeting(A[support][:, order])
     a = None if shortest is None else shortest[np.argsort(order)]
     with np.errstate(all="ignore"):
