@@ -1,27 +1,72 @@
-"""What the methods that improve one weight vector, pass by pass, have in common."""
+"""What the methods that improve their weights pass by pass have in common.
 
-from collections.abc import Iterator
+A method yields one `Pass` after another; `iterate` records them and decides when to stop.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import repeat
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
-from linlab.core.method import Inapplicable
+from linlab.core.model import Hyperplane, Model
+from linlab.core.run import Inapplicable, Run, Status
 from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.trace import Segment, Trace
 
 MOST_EPOCHS = 10_000_000
 VISITS = 10_000_000  # sample visits that a run without `max_epochs` aims to stay under
 
-
-def _listed(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.ndarray) else value
-
-
-Start = Annotated[Literal["zeros", "ones", "random"] | tuple[float, ...], BeforeValidator(_listed)]
+Start = Literal["zeros", "ones", "random"] | tuple[float, ...]
 Order = Literal["cyclic", "restart", "shuffle"]
 Epochs = Annotated[int, Field(gt=0, le=MOST_EPOCHS)] | None
-Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class Pass(NamedTuple):
+    """One pass over the data. A pass that made no update ends the run, and so does a verdict."""
+
+    weights: Floats
+    made: Segment | None
+    verdict: tuple[Status, str] | None = None
+
+
+def iterate(
+    trace: Trace,
+    passes: Iterator[Pass],
+    limit: int,
+    model: Callable[[Floats], Model] = Hyperplane,
+    unfinished: str = "found a wrong sample",
+) -> Run:
+    """Record passes in `trace` until they end the run or reach the limit."""
+    a = trace.start
+    for epoch, (after, made, verdict) in zip(range(1, limit + 1), passes, strict=False):
+        if not np.isfinite(after).all():
+            reason = "The weights overflowed. Lower the rate or scale the features."
+            return Run(trace.samples, model(a), "diverged", reason, trace, epoch)
+        a = after
+        if made:
+            trace.add(made)
+        if verdict or not made:
+            status, reason = verdict or ("converged", f"Pass {epoch} found no wrong sample.")
+            return Run(trace.samples, model(a), status, reason, trace, epoch)
+    reason = f"Every one of the {limit} passes {unfinished}."
+    return Run(trace.samples, model(a), "step-limit", reason, trace, limit)
+
+
+def pocketed(run: Run, model: Callable[[Floats], Model] = Hyperplane) -> Run:
+    """The run with the first weights that made the fewest errors. Large runs are judged once an epoch."""
+    if run.status == "converged" or not (trace := run.trace):
+        return run
+    weights = trace.weights(None if trace.updates < trace.affordable_rows() else trace.epoch_ends())
+    _, errors = trace.judged(weights)
+    return replace(run, model=model(weights[errors.argmin()].copy()))
+
+
+def wrong_side(margins: Floats) -> Indices:
+    """How many samples lie on the wrong side of the boundary or on it."""
+    return (~(margins > 0)).sum(axis=-1)
 
 
 def starting_weights(init: Start, samples: Samples, seed: int) -> Floats:

@@ -1,6 +1,7 @@
 """Trained decision rules. A model is a frozen dataclass of arrays, numbers, tuples and other models."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,11 @@ class Model(ABC):
     @abstractmethod
     def scores(self, X: Floats) -> Floats:
         """(N, C): the larger, the likelier the class. Their argmax settles undecided samples."""
+
+    def g(self, X: Floats) -> Floats:
+        """(N,), for two classes: a discriminant that is positive on ω1's side."""
+        scores = self.scores(X)
+        return scores[:, 0] - scores[:, 1]
 
     def decide(self, X: Floats) -> Indices:
         """(N,): the index of each sample's class, or UNDECIDED."""
@@ -55,3 +61,22 @@ class Machine(Model):
 
     def linear_weights(self) -> Floats:
         return self.weights
+
+
+def linear_model(weights: Floats) -> Hyperplane | Machine:
+    """The rule for a discriminant per class: of two classes, their difference."""
+    return Hyperplane(weights[0] - weights[1]) if len(weights) == 2 else Machine(weights)
+
+
+def nearest_weights(points: Floats, solve: Callable[[Floats], Floats] = np.asarray) -> Floats:
+    """Discriminants whose largest marks the nearest point: w_i = S⁻¹m_i and w_i0 = −w_i·m_i/2.
+
+    `solve` applies S⁻¹ to rows. Far from the origin these share a term that drowns their differences,
+    so it is left out there, and wherever only the difference of two is wanted.
+    """
+    centre = points.mean(axis=0)
+    solved = solve(np.vstack([points - centre, centre]))
+    w, shared = solved[:-1], solved[-1]
+    if len(points) > 2 and shared @ centre < 1e5 * (w * (points - centre)).sum(axis=1).max():
+        w, centre = w + shared, np.zeros_like(centre)
+    return np.column_stack([-(w * (points + centre)).sum(axis=1) / 2, w])

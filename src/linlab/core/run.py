@@ -1,8 +1,9 @@
 """The outcome of training one method on one set of samples."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,7 +19,19 @@ if TYPE_CHECKING:
 Status = Literal["converged", "step-limit", "not-separable", "diverged", "not-applicable"]
 
 
-@dataclass(frozen=True, eq=False)
+class Inapplicable(Exception):
+    """Raised in `train` when the method or its settings do not fit the data; `fit` makes it a result."""
+
+
+class Member(NamedTuple):
+    """One of the trainings that make up a run. Repeating it on demand saves holding its samples."""
+
+    name: str
+    updates: int
+    repeat: Callable[[], "Run"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Run:
     samples: Samples
     model: Model | None  # None where the method does not apply
@@ -27,6 +40,7 @@ class Run:
     trace: Trace | None = None  # None for a closed form
     epochs: int = 0
     details: dict[str, Any] = field(default_factory=dict)  # a method's own numbers, such as its thresholds
+    members: tuple[Member, ...] = ()  # the two-class trainings of one-vs-rest and pairwise
 
     @property
     def classes(self) -> list[Label]:
@@ -39,7 +53,7 @@ class Run:
 
     @property
     def updates(self) -> int:
-        return self.trace.updates if self.trace else 0
+        return self.trace.updates if self.trace else sum(member.updates for member in self.members)
 
     @cached_property
     def errors(self) -> int | None:
@@ -53,6 +67,9 @@ class Run:
 
         if self.trace:
             return self.trace.table()
+        if self.members:
+            tables = [member.repeat().history.assign(member=member.name) for member in self.members]
+            return pd.concat(tables, ignore_index=True)
         if self.weights is None:
             return pd.DataFrame({"update": [0], "epoch": [0], "errors": [self.errors]})
         return Trace(
@@ -72,3 +89,22 @@ class Run:
         decided = self.model.decide(matrix)
         plain = decided.min() >= 0 and len({type(label) for label in self.classes}) == 1
         return (np.array(self.classes) if plain else np.array([*self.classes, None], dtype=object))[decided]
+
+    def __repr__(self) -> str:
+        N, d = self.samples.X.shape
+        facts = {
+            "status": f"{self.status}. {self.reason}",
+            "data": f"{N} samples, {d} feature{'s' * (d != 1)}",
+            "classes": ", ".join(f"ω{i + 1} = {label}" for i, label in enumerate(self.classes)),
+        }
+        if self.epochs:
+            facts["updates"] = f"{self.updates} in {self.epochs} epoch{'s' * (self.epochs != 1)}"
+        if self.model:
+            facts["errors"] = f"{self.errors} of {N} training samples"
+        if self.weights is not None:
+            style: Any = {"float": "{:.6g}".format}
+            text = np.array2string(
+                self.weights, 100, separator=", ", prefix=" " * 9, formatter=style, threshold=60
+            )
+            facts["weights"] = f"{text} (bias first)"
+        return "\n".join(f"{name:8} {text}" for name, text in facts.items())

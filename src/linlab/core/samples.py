@@ -1,7 +1,7 @@
 """Labelled samples, and the course's conventions for ordering and normalising them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -14,6 +14,8 @@ from linlab.support.errors import InputError, suggest
 Floats = NDArray[np.float64]
 Indices = NDArray[np.integer]
 Label = Any
+
+BLOCK = 250_000  # numbers in a temporary array
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,7 @@ class Samples:
 
     def select(self, classes: Sequence[Label]) -> Self:
         """Keep these classes, in this order. 1, 1.0 and "1" name the same class."""
-        chosen = [self._index_of(label) for label in classes]
+        chosen = [self.index_of(label) for label in classes]
         if len(set(chosen)) < len(chosen):
             raise InputError(f"A class is listed twice in {list(classes)}.")
         if len(chosen) < 2:
@@ -87,13 +89,21 @@ class Samples:
         ordered = replace(self, y=position[self.y], classes=tuple(self.classes[i] for i in chosen))
         return ordered if len(chosen) == len(self.classes) else ordered.subset(ordered.y >= 0)
 
-    def _index_of(self, label: Label) -> int:
+    def index_of(self, label: Label) -> int:
         if label in self.classes:
             return self.classes.index(label)
         for index, known in enumerate(self.classes):
             if _sort_key(known)[:2] == _sort_key(label)[:2]:
                 return index
         raise InputError(f"There is no class '{label}'. {suggest(label, self.classes)}")
+
+    _index_of = index_of
+
+
+def blocks(count: int, width: int) -> Iterator[slice]:
+    """Slices of `count` rows, so short that a temporary array of this width stays small."""
+    size = max(1, BLOCK // width)
+    return (slice(first, min(first + size, count)) for first in range(0, count, size))
 
 
 def augment(X: Floats) -> Floats:

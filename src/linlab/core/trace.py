@@ -1,12 +1,13 @@
 """What training records, and the history table that follows from it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.samples import Floats, Indices, Samples, augment, blocks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,10 +18,10 @@ FEWEST_CHECKPOINTS = 50
 JUDGING_BUDGET = 200_000_000  # multiplications
 MOST_STORED_WEIGHTS = 1_000_000
 MOST_LISTED_SAMPLES = 50
-BLOCK = 250_000  # numbers in a temporary array
 
 Judge = Callable[[Floats], tuple[Floats, Indices]]
 """From k stacked weights, the criterion and the number of wrong samples for each."""
+Convert = Callable[[Floats], Floats]
 
 
 class Segment(Protocol):
@@ -58,21 +59,27 @@ class Update:
 
 @dataclass(frozen=True, slots=True)
 class Corrections:
-    """A pass of updates a ← a + step·z, stored as (row, step). Any weights follow by a cumulative sum."""
+    """A pass of updates a ← a + step·z, stored as (row, step). Any weights follow by a cumulative sum.
+
+    With K weight vectors an update has K steps, and is a_k ← a_k + step_k·y.
+    """
 
     epoch: int
     before: Floats
     samples: Samples
     rows: Indices
-    steps: Floats
+    steps: Floats | Indices
+    unit: float = 1.0  # what the steps are multiples of
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def weights(self, offsets: Indices) -> Floats:
         a, found = self.before, []
-        for block in blocks(int(offsets[-1]) + 1, len(a)):
-            moves = self.steps[block, None] * self.samples.normalised(self.rows[block])
+        for block in blocks(int(offsets[-1]) + 1, a.size):
+            rows = self.rows[block]
+            vectors = self.samples.normalised(rows) if a.ndim == 1 else augment(self.samples.X[rows])[:, None]
+            moves = self.unit * self.steps[block, ..., None] * vectors
             moves[0] += a
             path = np.cumsum(moves, axis=0)
             found.append(path[offsets[(block.start <= offsets) & (offsets < block.stop)] - block.start])
@@ -81,6 +88,31 @@ class Corrections:
 
     def corrected(self, offset: int) -> Indices:
         return self.rows[offset : offset + 1]
+
+
+@dataclass(frozen=True, slots=True)
+class Converted:
+    """Another segment, with its weights in other units."""
+
+    segment: Segment
+    convert: Convert
+
+    @property
+    def epoch(self) -> int:
+        return self.segment.epoch
+
+    def __len__(self) -> int:
+        return len(self.segment)
+
+    def weights(self, offsets: Indices) -> Floats:
+        return self.convert(self.segment.weights(offsets))
+
+    def corrected(self, offset: int) -> Indices:
+        return self.segment.corrected(offset)
+
+
+def _judge_converted(judge: Judge, back: Convert, weights: Floats) -> tuple[Floats, Indices]:
+    return judge(back(weights))
 
 
 @dataclass
@@ -92,6 +124,7 @@ class Trace:
     judge: Judge
     segments: list[Segment] = field(default_factory=list)
     updates: int = 0
+    criteria: list[float] | None = None  # one per row, where the weights alone do not determine it
 
     def add(self, segment: Segment) -> None:
         if len(segment):
@@ -104,6 +137,12 @@ class Trace:
         found = [segment.weights(offsets) for segment, offsets in self._locate(updates)]
         return np.concatenate([self.start[None], *found] if updates[0] == 0 else found)
 
+    def in_units_of(self, samples: Samples, there: Convert, back: Convert) -> "Trace":
+        """The same training, with its weights converted to other features."""
+        segments: list[Segment] = [Converted(segment, there) for segment in self.segments]
+        judge = partial(_judge_converted, self.judge, back)
+        return replace(self, start=there(self.start), samples=samples, judge=judge, segments=segments)
+
     def epoch_ends(self) -> Indices:
         """The start, and the last update of each segment."""
         return np.cumsum([0, *map(len, self.segments)])
@@ -114,7 +153,8 @@ class Trace:
 
     def judged(self, weights: Floats) -> tuple[Floats, Indices]:
         with np.errstate(all="ignore"):
-            parts = [self.judge(weights[block]) for block in blocks(len(weights), len(self.samples))]
+            width = len(self.samples) * self.start[..., 0].size
+            parts = [self.judge(weights[block]) for block in blocks(len(weights), width)]
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
     def checkpoints(self) -> Indices:
@@ -138,7 +178,7 @@ class Trace:
                 "update": updates,
                 "epoch": [0, *(segment.epoch for segment, _ in located)],
                 **dict(zip(weight_names(self.start), weights.reshape(len(updates), -1).T, strict=True)),
-                "criterion": criterion,
+                "criterion": criterion if self.criteria is None else np.take(self.criteria, updates),
                 "errors": errors,
                 "corrected": ["", *(_listed(segment.corrected(k)) for segment, k in located)],
             }
@@ -149,12 +189,6 @@ class Trace:
         cuts = np.searchsorted(updates, ends, side="right")
         for i in np.flatnonzero(np.diff(cuts)):
             yield self.segments[i], updates[cuts[i] : cuts[i + 1]] - ends[i] - 1
-
-
-def blocks(count: int, width: int) -> Iterator[slice]:
-    """Slices of `count` rows, so short that a temporary array of this width stays small."""
-    size = max(1, BLOCK // width)
-    return (slice(first, min(first + size, count)) for first in range(0, count, size))
 
 
 def weight_names(weights: Floats) -> list[str]:

@@ -1,15 +1,28 @@
 """The perceptron: descend J_p(a) = Σ(−a·z) over the wrong samples (Duda, Hart and Stork, 5.5)."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
 
-from linlab.core.iterative import Epochs, Order, Seed, Start, epoch_limit, starting_weights, visiting_orders
+from linlab.core.features import Seed
+from linlab.core.iterative import (
+    Epochs,
+    Order,
+    Pass,
+    Start,
+    epoch_limit,
+    iterate,
+    pocketed,
+    starting_weights,
+    visiting_orders,
+    wrong_side,
+)
 from linlab.core.loops import add_sample, discriminant, fastest, squared_length
 from linlab.core.method import Method
-from linlab.core.model import Hyperplane
-from linlab.core.run import Run, Status
+from linlab.core.run import Run
 from linlab.core.samples import Floats, Indices, Samples
 from linlab.core.trace import Corrections, Segment, Trace, Update
 
@@ -42,33 +55,24 @@ class Perceptron(Method):
     """For `shuffle` and `random`."""
 
     def train(self, samples: Samples) -> Run:
-        a = starting_weights(self.init, samples, self.seed)
-        trace = Trace(a, samples, lambda weights: self.criterion(samples.margins(weights)))
+        trace = Trace(starting_weights(self.init, samples, self.seed), samples, partial(self.judge, samples))
         limit = epoch_limit(self.max_epochs, samples, usual=50_000 if self.order == "restart" else 1000)
-        orders = visiting_orders(self.order, len(samples), self.seed)
-        status: Status = "step-limit"
-        reason = f"Every one of the {limit} passes found a wrong sample."
+        run = iterate(trace, self.passes(trace, samples), limit)
+        return pocketed(run) if self.pocket else run
 
-        for epoch in range(1, limit + 1):
+    def passes(self, trace: Trace, samples: Samples) -> Iterator[Pass]:
+        a = trace.start
+        for epoch, order in enumerate(visiting_orders(self.order, len(samples), self.seed), start=1):
             if self.update == "batch":
                 a, made = self.batch_pass(a, samples, epoch)
             else:
-                a, made = self.single_pass(a, samples, epoch, next(orders), trace.updates)
-            if not np.isfinite(a).all():
-                status, reason = "diverged", "The weights overflowed. Lower the rate or scale the features."
-                break
-            if made is None:
-                status, reason = "converged", f"Pass {epoch} found no wrong sample."
-                break
-            trace.add(made)
+                a, made = self.single_pass(a, samples, epoch, order, trace.updates)
+            yield Pass(a, made)
 
-        if self.pocket and status != "converged":
-            a = best_seen(trace)
-        return Run(samples, Hyperplane(a), status, reason, trace, epoch)
-
-    def criterion(self, margins: Floats) -> tuple[Floats, Indices]:
-        """J_p, and the number of samples on the wrong side of the boundary or on it."""
-        return np.maximum(self.margin - margins, 0).sum(axis=-1), (~(margins > 0)).sum(axis=-1)
+    def judge(self, samples: Samples, weights: Floats) -> tuple[Floats, Indices]:
+        """J_p, and the number of errors."""
+        margins = samples.margins(weights)
+        return np.maximum(self.margin - margins, 0).sum(axis=-1), wrong_side(margins)
 
     def batch_pass(self, a: Floats, samples: Samples, k: int) -> tuple[Floats, Segment | None]:
         """a ← a + ρ_k Σz over the wrong samples."""
@@ -91,9 +95,8 @@ class Perceptron(Method):
         rows, steps = fastest(correct_in_turn, samples.X.size)(a, samples.X, samples.signs, order, k, *rule)
         if self.step == "fixed":
             steps = np.broadcast_to(self.rate, len(rows))  # takes no memory
-        return self.rescaled(a, epoch), Corrections(epoch, before, samples, rows, steps) if len(
-            rows
-        ) else None
+        made = Corrections(epoch, before, samples, rows, steps) if len(rows) else None
+        return self.rescaled(a, epoch), made
 
     def rescaled(self, a: Floats, epoch: int) -> Floats:
         return epoch * a / np.linalg.norm(a) if self.rescale and a.any() else a
@@ -125,10 +128,3 @@ def correct_in_turn(
             if restart:
                 break
     return rows[:made].copy(), steps[:made].copy()
-
-
-def best_seen(trace: Trace) -> Floats:
-    """The pocket: the first weights with the fewest errors. Large runs are judged once an epoch."""
-    weights = trace.weights(None if trace.updates < trace.affordable_rows() else trace.epoch_ends())
-    _, errors = trace.judged(weights)
-    return weights[errors.argmin()]

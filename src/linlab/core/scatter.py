@@ -1,0 +1,165 @@
+"""Means and scatter matrices, and solving with them, without a copy of the data.
+
+One Gram matrix is the quick way to a scatter matrix, but it squares the condition number. Where
+that would cost digits, the scatter is taken from a QR factorisation of the centred samples instead.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linlab.core.run import Inapplicable
+from linlab.core.samples import BLOCK, Floats, Indices, Samples, blocks
+
+EPSILON = np.finfo(float).eps
+WORST_GRAM_CONDITION = 1e6  # leaves ten digits
+MOST_FEATURES = 10_000  # for a d × d matrix
+
+
+def group_sums(X: Floats, groups: Indices, count: int) -> Floats:
+    """(count, d): the sum of the rows in each group."""
+    sums, names = np.zeros((count, X.shape[1])), np.arange(count)[:, None]
+    for block in blocks(len(X), 8 * count):
+        sums += (groups[block] == names).astype(float) @ X[block]
+    return sums
+
+
+def require_squarable(squares: Any) -> Floats:
+    if not np.isfinite(np.sum(squares)):
+        raise Inapplicable("The features are too large to square. Rescale them.")
+    return squares
+
+
+def squared_lengths(samples: Samples) -> Floats:
+    """‖z‖² for each sample."""
+    return require_squarable(1 + np.einsum("ij,ij->i", samples.X, samples.X))
+
+
+class Moments:
+    """The means and scatter of samples. Data far from zero is measured from an `origin` in its midst."""
+
+    def __init__(self, samples: Samples) -> None:
+        self.samples = samples
+        some = np.sort(samples.X[:: max(1, len(samples) // 32)], axis=0)
+        middle, spread = some[len(some) // 2], some[-1] - some[0]
+        self.origin = middle * (np.abs(middle) > 2 * spread)
+        sums = sum(group_sums(part, samples.y[block], len(samples.classes)) for block, part in self.parts())
+        self.shifted_means = sums / np.maximum(samples.counts, 1)[:, None]
+        self.shifted_mean = samples.counts @ self.shifted_means / len(samples)
+        self.means = self.origin + self.shifted_means
+        self.mean = self.origin + self.shifted_mean
+        self.deviations = self.shifted_means - self.shifted_mean  # m_i − m
+
+    def blocks(self) -> Iterator[slice]:
+        d = self.samples.dimension
+        return blocks(len(self.samples), min(4 * d, max(1, BLOCK // (4 * d))))  # tall enough for BLAS
+
+    def parts(self) -> Iterator[tuple[slice, Floats]]:
+        """X − origin, in blocks where that takes a copy."""
+        if not self.origin.any():
+            return iter([(slice(None), self.samples.X)])
+        return ((block, self.samples.X[block] - self.origin) for block in self.blocks())
+
+    def centred(self, block: slice, within: bool = False) -> Floats:
+        """These samples less the mean of all, or each less the mean of its class."""
+        shifted = self.samples.X[block] - self.origin
+        shifted -= self.shifted_means[self.samples.y[block]] if within else self.shifted_mean
+        return shifted
+
+    def spread(self) -> Floats:
+        """Each feature's standard deviation."""
+        squares = sum(np.einsum("ij,ij->j", part, part) for part in map(self.centred, self.blocks()))
+        return np.sqrt(require_squarable(squares) / len(self.samples))
+
+    def scatter(self, within: bool) -> "Scatter":
+        """The scatter within the classes, S_w, or the total scatter."""
+        N, d = self.samples.X.shape
+        if d > MOST_FEATURES and N > MOST_FEATURES:
+            raise Inapplicable(f"{d:,} features are too many for a scatter matrix. Keep {MOST_FEATURES:,}.")
+        if d < N:
+            gram = sum(part.T @ part for _, part in self.parts())
+            squares = np.diagonal(gram)
+        else:
+            squares = sum(np.einsum("ij,ij->j", part, part) for _, part in self.parts())
+        total = require_squarable(squares) - N * self.shifted_mean**2
+        varies = total > 8 * EPSILON * squares
+        unit = np.divide(1, np.sqrt(np.abs(total)), out=np.zeros(d), where=varies)
+        if d < N and varies.any():
+            means = self.shifted_means if within else np.tile(self.shifted_mean, (len(self.means), 1))
+            scaled = (gram - (means.T * self.samples.counts) @ means) * unit * unit[:, None]
+            scaled[~varies, ~varies] = 1
+            if _least_eigenvalue_exceeds(scaled, (squares * unit**2).max() / WORST_GRAM_CONDITION):
+                return GramScatter(unit, scaled)
+        return self._factored(within, unit)
+
+    def _factored(self, within: bool, unit: Floats) -> "Scatter":
+        R = np.empty((0, len(unit)))
+        for block in self.blocks():
+            R = np.vstack([R, self.centred(block, within) * unit])
+            if len(R) > len(unit):
+                R = np.linalg.qr(R, mode="r")
+        _, lengths, axes = np.linalg.svd(R, full_matrices=False)
+        # A direction is flat if its spread is no more than the rounding of the features themselves.
+        size = np.sqrt(len(self.samples)) * np.abs(self.mean) * unit
+        real = lengths > EPSILON * (4 * np.abs(axes) @ size + 16 * np.sqrt(max(self.samples.X.shape)))
+        return FactoredScatter(unit, axes[real].T, lengths[real])
+
+
+def _least_eigenvalue_exceeds(matrix: Floats, bound: float) -> bool:
+    try:
+        np.linalg.cholesky(matrix - bound * np.eye(len(matrix)))
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
+@dataclass(frozen=True, eq=False)
+class GramScatter:
+    """A well-conditioned S, held as the scatter of the features times `unit` (0 for a constant one)."""
+
+    unit: Floats
+    scaled: Floats
+    singular = False
+
+    def solve(self, rows: Floats, ridge: float = 0) -> Floats:
+        """S⁻¹v for each row v."""
+        return np.linalg.solve(self.scaled, (rows * self.unit).T).T * self.unit
+
+    @cached_property
+    def whitener(self) -> Floats:
+        """W, (d, rank), with WᵀSW = I."""
+        varies = self.unit > 0
+        return self.unit[:, None] * np.linalg.inv(np.linalg.cholesky(self.scaled)).T[:, varies]
+
+
+@dataclass(frozen=True, eq=False)
+class FactoredScatter:
+    """Any S, held as the principal axes of the features times `unit`, without the flat ones."""
+
+    unit: Floats
+    axes: Floats  # (d, rank)
+    lengths: Floats  # (rank,)
+
+    @property
+    def singular(self) -> bool:
+        return len(self.lengths) < np.count_nonzero(self.unit)
+
+    def solve(self, rows: Floats, ridge: float = 0) -> Floats:
+        """S⁻¹v for each row v. Flat directions are given the scatter `ridge`, or else left out."""
+        scaled = rows * self.unit
+        along = scaled @ self.axes
+        solution = (along / self.lengths**2) @ self.axes.T
+        if ridge and self.singular:
+            solution += (scaled - along @ self.axes.T) / ridge
+        return solution * self.unit
+
+    @cached_property
+    def whitener(self) -> Floats:
+        """W, (d, rank), with WᵀSW = I."""
+        return self.unit[:, None] * self.axes / self.lengths
+
+
+Scatter = GramScatter | FactoredScatter

@@ -1,0 +1,134 @@
+"""Descent on J_s = ‖Za − b‖²: batch, or Widrow and Hoff's single-sample rule (Duda, Hart and Stork, 5.8.4)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+import numpy as np
+from pydantic import PositiveFloat
+
+from linlab.core.features import Seed
+from linlab.core.iterative import (
+    Epochs,
+    Pass,
+    Start,
+    epoch_limit,
+    iterate,
+    starting_weights,
+    visiting_orders,
+    wrong_side,
+)
+from linlab.core.loops import add_sample, discriminant, fastest
+from linlab.core.method import Method
+from linlab.core.run import Run
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.scatter import squared_lengths
+from linlab.core.trace import Corrections, Trace, Update
+from linlab.methods.mse import Targets, least_squares, target_vector
+
+RUNAWAY = 1e12  # growth of J_s that counts as divergence
+
+
+class LeastMeanSquares(Method):
+    """Approach the minimum-squared-error weights by descent."""
+
+    name = "lms"
+    two_classes_only = True
+
+    update: Literal["single", "batch"] = "single"
+    """Widrow-Hoff, a sample at a time; or the whole gradient at once."""
+    rate: PositiveFloat | None = None
+    """The step ρ. Unset: 1/trace(ZᵀZ) for batch; for single 1/max‖z‖², lowered whenever J_s stalls."""
+    step: Literal["fixed", "1/k"] = "fixed"
+    """ρ, or ρ/k at update k."""
+    targets: Targets = "ones"
+    """b, as for `mse`."""
+    tolerance: PositiveFloat | None = None
+    """Stop when Za is within tolerance·‖b‖ of its least-squares value. Unset: 0.01, or 1e-6 for batch."""
+    init: Start = "zeros"
+    """The start: zeros, ones, random, or a list with the bias first."""
+    order: Literal["cyclic", "shuffle"] = "cyclic"
+    """Single-sample order: as in the file, or shuffled for each pass."""
+    max_epochs: Epochs = None
+    """Most passes. Unset: 1,000 (10,000 for batch), and fewer on large data."""
+    seed: Seed = 0
+    """For `shuffle` and `random`."""
+
+    def train(self, samples: Samples) -> Run:
+        b = target_vector(self.targets, samples)
+        trace = Trace(starting_weights(self.init, samples, self.seed), samples, partial(judge, samples, b))
+        rate = self.rate or self.stable_rate(samples)
+        if self.update == "batch":
+            passes, usual = self.batch_passes(trace.start, samples, b, rate), 10_000
+        else:
+            passes, usual = self.single_passes(trace.start, samples, b, rate), 1000
+        limit = epoch_limit(self.max_epochs, samples, usual)
+        unfinished = "left J_s above its minimum; standardised features descend faster"
+        run = iterate(trace, self.with_verdicts(passes, trace, b), limit, unfinished=unfinished)
+        return replace(run, details={"rate": rate})
+
+    def stable_rate(self, samples: Samples) -> float:
+        """Batch descent is stable below 2/λmax(ZᵀZ), and Σ‖z‖², the trace, is at least λmax."""
+        squares = squared_lengths(samples)
+        return float(1 / (squares.sum() if self.update == "batch" else squares.max()))
+
+    def batch_passes(
+        self, a: Floats, samples: Samples, b: Floats, rate: float
+    ) -> Iterator[tuple[Pass, Floats]]:
+        """a ← a − ρ_k Zᵀ(Za − b). Each pass comes with its Za − b."""
+        k, e = 0, samples.margins(a) - b
+        while True:
+            k += 1
+            a = a - (rate / k if self.step == "1/k" else rate) * samples.combine(e)
+            e = samples.margins(a) - b
+            yield Pass(a, Update(k, a)), e
+
+    def single_passes(
+        self, a: Floats, samples: Samples, b: Floats, rate: float
+    ) -> Iterator[tuple[Pass, Floats]]:
+        """a ← a + ρ_k (b_k − a·z_k) z_k. Each pass comes with its Za − b."""
+        rho, J, decay = rate, np.inf, self.step == "1/k"
+        for done, order in enumerate(visiting_orders(self.order, len(samples), self.seed)):
+            before, a = a, a.copy()
+            loop = fastest(widrow_hoff, 2 * samples.X.size)
+            steps = loop(a, samples.X, samples.signs, b, order, done * len(order), rho, decay)
+            e = samples.margins(a) - b
+            yield Pass(a, Corrections(done + 1, before, samples, order, steps)), e
+            # At a constant rate the weights circle the minimum, at a distance in proportion to it.
+            if self.rate is None and not decay and e @ e > J * (1 - 1e-5):
+                rho = max(rho / 2, rate / (done + 1))
+            J = e @ e
+
+    def with_verdicts(self, passes: Iterator[tuple[Pass, Floats]], trace: Trace, b: Floats) -> Iterator[Pass]:
+        """Small steps prove nothing on badly scaled data, so J_s is held against its known minimum."""
+        samples = trace.samples
+        best = least_squares(samples, self.targets, np.array([[1.0, -1.0]]))[0]
+        least_error = samples.margins(best) - b
+        near = (self.tolerance or (1e-6 if self.update == "batch" else 0.01)) ** 2 * (b @ b)
+        far = RUNAWAY * (b @ b + trace.judge(trace.start)[0])
+        for done, e in passes:
+            gap = e - least_error
+            if (excess := gap @ gap) <= near:
+                done = done._replace(verdict=("converged", "J_s is within the tolerance of its minimum."))
+            elif not excess < far:
+                done = done._replace(verdict=("diverged", "J_s grew without bound. Lower the rate."))
+            yield done
+
+
+def judge(samples: Samples, b: Floats, weights: Floats) -> tuple[Floats, Indices]:
+    """J_s, and the number of errors."""
+    margins = samples.margins(weights)
+    return ((margins - b) ** 2).sum(axis=-1), wrong_side(margins)
+
+
+def widrow_hoff(
+    a: Floats, X: Floats, signs: Floats, b: Floats, order: Indices, k: int, rate: float, decay: bool
+) -> Floats:
+    """One pass, changing `a` in place after k earlier updates. Returns each update's step."""
+    steps = np.empty(len(order))
+    for made, i in enumerate(order):
+        rho = rate / (k + made + 1) if decay else rate
+        steps[made] = rho * (b[i] - signs[i] * discriminant(a, X, i))
+        add_sample(a, steps[made] * signs[i], X, i)
+    return steps

@@ -1,0 +1,46 @@
+"""The widest margin: the linear support vector machine (Duda, Hart and Stork, 5.11)."""
+
+from dataclasses import replace
+
+import numpy as np
+from pydantic import PositiveFloat
+
+from linlab.core.hinge import soft_margin
+from linlab.core.method import Method
+from linlab.core.model import Hyperplane
+from linlab.core.run import Run
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.separation import widest_margin
+
+
+class MaxMargin(Method):
+    """The hyperplane that stays farthest from the nearest samples."""
+
+    name = "max-margin"
+    two_classes_only = True
+
+    penalty: PositiveFloat | None = None
+    """C, for a soft margin: minimise ‖w‖²/2 + C Σ max(0, 1 − a·z). Unset: a hard margin."""
+
+    def train(self, samples: Samples) -> Run:
+        if self.penalty:
+            return soft_run(samples, self.penalty)
+        if widest := widest_margin(samples):
+            reason = f"{len(widest.support)} support vectors hold the widest margin."
+            details = described(widest.weights, widest.support)
+            return Run(samples, Hyperplane(widest.weights), "converged", reason, details=details)
+        reason = "The classes overlap, so there is no hard margin. The weights are those of penalty 1."
+        return replace(soft_run(samples, 1.0), status="not-separable", reason=reason)
+
+
+def soft_run(samples: Samples, penalty: float) -> Run:
+    a, support, settled = soft_margin(samples, penalty)
+    run = Run(samples, Hyperplane(a), "converged", "", details=described(a, support))
+    if settled:
+        return replace(run, reason=f"{len(support)} support vectors lie on or inside the soft margin.")
+    return replace(run, status="step-limit", reason="The solver stopped short. Standardise the features.")
+
+
+def described(a: Floats, support: Indices) -> dict[str, object]:
+    length = float(np.linalg.norm(a[1:]))
+    return {"margin": 1 / length if length else None, "support": sorted(support.tolist())}

@@ -1,0 +1,103 @@
+"""Several classes from any two-class method: one against the rest, and pairwise."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BeforeValidator, Field, SerializeAsAny
+
+from linlab.core.method import Inapplicable, Method
+from linlab.core.model import Model
+from linlab.core.models.votes import PairVote, RestVote
+from linlab.core.run import Member, Run, Status
+from linlab.core.samples import Samples
+from linlab.methods import create
+from linlab.support.errors import InputError
+
+MOST_MEMBERS = 5000
+WORST_FIRST: tuple[Status, ...] = ("diverged", "not-separable", "step-limit", "converged")
+
+
+def _create(given: Any) -> Method:
+    if isinstance(given, Method):
+        return given
+    if not isinstance(given, str | Mapping):
+        raise InputError("should be a method's name, or keys such as {method: perceptron, pocket: true}.")
+    return create({"method": given} if isinstance(given, str) else given)
+
+
+Base = Annotated[SerializeAsAny[Method], BeforeValidator(_create), Field(validate_default=True)]
+
+
+class OneVsRest(Method):
+    """Train each class against all others. A sample claimed by none, or by several, is undecided."""
+
+    name = "one-vs-rest"
+
+    base: Base = Field("perceptron")  # type: ignore[assignment]
+    """The two-class method: its name, or `{method: NAME, SETTING: VALUE}`."""
+    eliminate: bool = False
+    """Train only C − 1, as the lecture does, and give the last class what none of them claims."""
+
+    def train(self, samples: Samples) -> Run:
+        C = len(samples.classes)
+        trainings = [
+            (f"{samples.classes[i]} | rest", partial(self.against_rest, samples, i))
+            for i in range(C - self.eliminate)
+        ]
+        return train_members(samples, trainings, RestVote)
+
+    def against_rest(self, samples: Samples, i: int) -> Run:
+        y = (samples.y != i).astype(np.intp)
+        return self.base.fit(replace(samples, y=y, classes=(samples.classes[i], "rest")))
+
+
+class Pairwise(Method):
+    """Train each pair of classes. A sample is undecided unless one class beats every other."""
+
+    name = "pairwise"
+
+    base: Base = Field("perceptron")  # type: ignore[assignment]
+    """The two-class method: its name, or `{method: NAME, SETTING: VALUE}`."""
+
+    def train(self, samples: Samples) -> Run:
+        C = len(samples.classes)
+        if C * (C - 1) // 2 > MOST_MEMBERS:
+            raise Inapplicable(f"{C} classes make more than {MOST_MEMBERS:,} pairs. Use linear-machine.")
+        trainings = [
+            (f"{pair[0]} | {pair[1]}", partial(self.one_pair, samples, pair))
+            for pair in combinations(samples.classes, 2)
+        ]
+        return train_members(samples, trainings, PairVote)
+
+    def one_pair(self, samples: Samples, pair: tuple[Any, Any]) -> Run:
+        return self.base.fit(samples.select(pair))
+
+
+def train_members(
+    samples: Samples,
+    trainings: Sequence[tuple[str, Callable[[], Run]]],
+    vote: Callable[[tuple[Model, ...], int], Model],
+) -> Run:
+    """Train each in turn. The whole ends as its worst member does."""
+    models, members, facts = [], [], list[dict[str, Any]]()
+    for name, train in trainings:
+        run = train()
+        if run.model is None:
+            raise Inapplicable(f"{name}: {run.reason}")
+        models.append(run.model)
+        members.append(Member(name, run.updates, train))
+        weights = None if run.weights is None else run.weights.tolist()
+        ending = {key: getattr(run, key) for key in ("status", "reason", "updates", "epochs")}
+        facts.append({"name": name, **ending, "weights": weights})
+
+    worst = min(facts, key=lambda fact: WORST_FIRST.index(fact["status"]))
+    converged = sum(fact["status"] == "converged" for fact in facts)
+    reason = f"{converged} of {len(facts)} two-class problems converged."
+    if converged < len(facts):
+        reason += f" {worst['name']}: {worst['reason']}"
+    model, epochs = vote(tuple(models), len(samples.classes)), sum(fact["epochs"] for fact in facts)
+    return Run(samples, model, worst["status"], reason, None, epochs, {"members": facts}, tuple(members))

@@ -1,0 +1,112 @@
+"""Every method as a scikit-learn estimator: `Classifier("fisher", threshold="midpoint")`."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError("linlab.sklearn needs scikit-learn 1.6 or later: pip install scikit-learn") from error
+
+from linlab.api import fit
+from linlab.core.model import Model
+from linlab.core.samples import Floats
+from linlab.methods import lookup
+from linlab.support.errors import InputError
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """A linlab method, by name, with its settings as parameters.
+
+    Undecided samples go to the class with the highest score. A two-class method given more classes is
+    trained one against the rest. After `fit`, `run_` is the run that `linlab.fit` returns.
+    """
+
+    def __init__(self, method: str = "perceptron", **settings: Any) -> None:
+        self.method = method
+        self._settings = settings
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {"method": self.method, **self._settings}
+
+    def set_params(self, **params: Any) -> Self:
+        """Any setting of the method, checked by `fit`. `base__rate` reaches a setting of `base`."""
+        self.method = params.pop("method", self.method)
+        for key in sorted(params):
+            self._settings = self._changed(self.method, self._settings, key, params[key])
+        return self
+
+    @classmethod
+    def _changed(cls, method: str, settings: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
+        outer, _, inner = key.partition("__")
+        if inner and outer in (fields := lookup(method).model_fields):
+            base = settings.get(outer, fields[outer].default)
+            base = base if isinstance(base, Mapping) else {"method": base}
+            return {**settings, outer: cls._changed(base["method"], base, inner, value)}
+        return {**settings, key: value}
+
+    def __getattr__(self, name: str) -> Any:
+        settings = vars(self).get("_settings", {})
+        return settings[name] if name in settings else object.__getattribute__(self, name)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(y)
+        self.classes_ = np.unique(y)
+        labels = self.classes_.tolist()
+        if len(labels) < 2:
+            raise InputError("A classifier needs at least two classes; y has only one class.")
+        method, settings = self.method, self._settings
+        if lookup(method).two_classes_only and len(labels) > 2:
+            method, settings = "one-vs-rest", {"base": {"method": method, **settings}}
+        self.run_ = fit(method, X, y, **settings)
+        if self.run_.model is None or self.run_.status == "diverged":
+            raise InputError(self.run_.reason)
+        if self.run_.status == "step-limit":
+            warnings.warn(self.run_.reason, ConvergenceWarning, stacklevel=2)
+        self._model: Model = self.run_.model
+        self._columns = np.array([self.run_.classes.index(label) for label in labels])
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """A score per class of `classes_`; for two classes one number, positive for the second."""
+        X = self._checked(X)
+        if len(self.classes_) > 2:
+            return self._model.scores(X)[:, self._columns]
+        return self._model.g(X) * (1 if self._columns[1] == 0 else -1)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        X = self._checked(X)
+        decided = self._model.decide(X)
+        if (undecided := decided < 0).any():
+            decided[undecided] = self._model.scores(X[undecided]).argmax(axis=1)
+        return self.classes_[np.argsort(self._columns)[decided]]
+
+    @property
+    def coef_(self) -> Floats:
+        return self._weights()[:, 1:]
+
+    @property
+    def intercept_(self) -> Floats:
+        return self._weights()[:, 0]
+
+    def _weights(self) -> Floats:
+        """In scikit-learn's arrangement, so that they give `decision_function`."""
+        check_is_fitted(self)
+        if (weights := self.run_.weights) is None:
+            raise AttributeError("Only a model that is linear in X has coef_ and intercept_.")
+        if len(self.classes_) > 2:
+            return weights[self._columns]
+        a = weights if weights.ndim == 1 else weights[0] - weights[1]
+        return a[None] * (1 if self._columns[1] == 0 else -1)
+
+    def _checked(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, reset=False)
