@@ -1,0 +1,58 @@
+"""The command line. A command is a module here with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from linlab.support.errors import InputError, suggest
+
+COMMANDS = {
+    "inspect": "Say how data files are read, and why.",
+    "fit": "Train one method and print the result.",
+    "methods": "List the methods, or one method's settings.",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal that lacks ω or 男 must not end the command
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return _dispatch(list(sys.argv[1:] if arguments is None else arguments)) or 0
+    except BrokenPipeError:
+        return 141
+    except (InputError, OSError) as error:
+        print(f"linlab: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _dispatch(arguments: list[str]) -> int | None:
+    """Only the chosen command is imported, so `linlab --help` waits for nothing."""
+    name, *rest = arguments or ["--help"]
+    if name in {"-h", "--help", "help"}:
+        print("usage: linlab COMMAND [arguments]\n\nLinear classifiers with every step visible.\n")
+        print(*(f"  {command:<10}{purpose}" for command, purpose in COMMANDS.items()), sep="\n")
+        print("\n'linlab COMMAND --help' explains a command; 'linlab --version' gives the version.")
+        return 0
+    if name == "--version":
+        print("linlab", import_module("importlib.metadata").version("linlab"))
+        return 0
+    if name not in COMMANDS:
+        raise InputError(f"unknown command '{name}'. {suggest(name, COMMANDS)}")
+    command = import_module(f"{__name__}.{name}")
+    parser = Parser(prog=f"linlab {name}", description=COMMANDS[name], allow_abbrev=False)
+    command.add_arguments(parser)
+    if parser.get_default("passed_on") is None:
+        return command.run(parser.parse_intermixed_args(rest))
+    args, args.passed_on = parser.parse_known_args(rest)  # a command that wraps another program
+    return command.run(args)

@@ -22,7 +22,10 @@ def read_tables(path: Path, where: str, source: Source, notes: list[Note]) -> li
         return _from_arrays(arrays.load_matlab(data, where), name, where, source, notes)
     if grid.is_workbook(data):
         return _from_workbook(grid.read_sheets(data, where), name, where, source, notes)
-    text = grid.plain_text(data, where)
+    text = grid.plain_text(data, where, source.encoding)
+    if "\ufffd" in text and "\ufffd".encode() not in data:  # two garbled labels could turn into one
+        row = text.count("\n", 0, text.index("\ufffd")) + 1
+        raise InputError(f"{where}, row {row}: unreadable characters. Name the --encoding, such as gbk.")
     del data
     if mining.is_arff(text):
         return [mining.from_arff(text, name, where)]

@@ -65,9 +65,12 @@ def cell_text(value: Any) -> str:
     return str(int(value)) if whole else str(value).strip()
 
 
-def plain_text(data: bytes, where: str) -> str:
+def plain_text(data: bytes, where: str, encoding: str | None = None) -> str:
     """Text with one kind of line end, space and separator."""
-    text = decode(data).lstrip("\ufeff").rstrip("\x1a")
+    try:
+        text = (data.decode(encoding) if encoding else decode(data)).lstrip("\ufeff").rstrip("\x1a")
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"{where}: cannot be read as {encoding} ({error}).") from None
     if "\0" in text or data.startswith((b"\x1f\x8b", b"BZh9", b"%PDF", b"\x80\x04\x95", b"PAR1")):
         raise InputError(
             f"{where}: not a table that can be read. If it is compressed, unpack it. "

@@ -30,6 +30,8 @@ class Reading:
 
 
 def read_source(source: Source, base: Path) -> Reading:
+    if not source.path:
+        raise InputError("A data set needs a 'path': its data file.")
     notes: list[Note] = []
     train, test = _load(source, base, notes)
     tables = parts.align(train + test)

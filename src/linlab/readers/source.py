@@ -18,7 +18,7 @@ Names = Annotated[list[str], BeforeValidator(_listed)]
 class Source(Settings):
     """Only `path` is needed. A column is given by its name, or by its number from 1."""
 
-    path: Annotated[Names, Field(min_length=1)]
+    path: Names = Field(default=[])
     """The data file, or several."""
     label: str | None = None
     """The column that holds the classes."""
@@ -44,6 +44,8 @@ class Source(Settings):
     """What stands between the cells of a text file."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark, where a number such as 1,234 leaves it open."""
+    encoding: str | None = None
+    """The encoding of a text file, such as gbk, where its names come out garbled."""
 
     def files(self) -> list[str]:
         """Every input path, as written."""

@@ -1,0 +1,46 @@
+"""linlab methods: the methods and their settings, from the classes themselves."""
+
+import inspect
+import textwrap
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING, Literal, get_args, get_origin
+
+from linlab.support.files import to_json
+
+if TYPE_CHECKING:
+    from pydantic.fields import FieldInfo
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "name", nargs="?", metavar="NAME", help="A method, whose settings are then explained."
+    )
+
+
+def run(args: Namespace) -> None:
+    from linlab.methods import catalogue, lookup
+
+    for method in [lookup(args.name)] if args.name else catalogue().values():
+        reach = "two classes" if method.two_classes_only else "any number of classes"
+        print(f"{method.name} ({reach})")
+        print(_indented(inspect.cleandoc(method.__doc__ or "").split("\n\n")[0], 2))
+        if not args.name:
+            print(_indented("Settings: " + ", ".join(method.model_fields), 2))
+            continue
+        for name, field in method.model_fields.items():
+            print(f"\n  {name}={_default(field)}{_choices(field)}\n{_indented(field.description or '', 6)}")
+    if not args.name:
+        print("\n'linlab methods NAME' explains a method's settings.")
+
+
+def _indented(text: str, spaces: int) -> str:
+    return textwrap.indent(textwrap.fill(text, 100 - spaces), " " * spaces)
+
+
+def _default(field: "FieldInfo") -> str:
+    return field.default if isinstance(field.default, str) else to_json(field.default, indent=None)
+
+
+def _choices(field: "FieldInfo") -> str:
+    literal = get_origin(field.annotation) is Literal
+    return f"  ({' | '.join(map(str, get_args(field.annotation)))})" if literal else ""
