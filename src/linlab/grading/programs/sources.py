@@ -2,12 +2,16 @@
 
 import json
 import re
+import zlib
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from linlab.grading.programs.results import Files
 from linlab.support.files import decode
 
 CELL = "# %% cell"
+MOST_CALLS = (6, 24)
+"""A function without a loop, or with one, that is called more often than this holds no final result."""
 _LINE_MAGIC = re.compile(r"^([ \t]*)(?:%time[ \t]+(?=\S)|(%%?[a-zA-Z]\w+(?:[ \t]|$)|![ \t]*[a-zA-Z]))", re.M)
 
 
@@ -24,6 +28,11 @@ def sources(files: Files) -> dict[str, str]:
     """The text of each program, outermost first. A notebook becomes a script; a corrupt one is empty."""
     names = sorted(filter(is_program, files), key=lambda name: (name.count("/"), name))
     return {name: _source(name, files[name]) for name in names}
+
+
+def seed_of(sources: Mapping[str, str]) -> int:
+    """The same for every run of a hand-in. One seed for all would give a whole class the same random start."""
+    return zlib.crc32("".join(sources.values()).encode())
 
 
 def _source(name: str, content: bytes) -> str:

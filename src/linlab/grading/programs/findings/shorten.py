@@ -1,0 +1,38 @@
+"""Cut printed text down to what is worth reading, the same way on every run."""
+
+import re
+from collections import Counter
+from itertools import groupby
+
+GAP = "[...]"
+RUN_HEAD, RUN_TAIL, ENDLESS_HEAD, LINES, WIDTH = 400, 30, 30, 3000, 1000
+_NUMERALS = str.maketrans("", "", "0123456789.+-e \t")
+
+
+def shape(line: str) -> str:
+    """What a line has in common with the others from the same print statement."""
+    return line.translate(_NUMERALS)
+
+
+def shortened(text: str, cut_off: bool) -> str:
+    """Long runs of like lines lose their middle. If the program was cut off, its last run loses its end."""
+    text = re.sub(r"\x1b\[[\d;]*[a-zA-Z]|\x00", "", text)
+    lines, shapes = text.splitlines(), shape(text).splitlines()
+    shapes += [""] * (len(lines) - len(shapes))
+    counts = Counter(shapes)
+    if cut_off and lines and not text.endswith("\n"):
+        lines.pop()
+    kept: list[str] = []
+    start = 0
+    for repeated, group in groupby(shapes[: len(lines)], lambda each: counts[each] >= ENDLESS_HEAD):
+        end = start + sum(1 for _ in group)
+        if repeated and cut_off and end == len(lines):
+            kept += [*lines[start : start + ENDLESS_HEAD], GAP]
+        else:
+            kept += _ends(lines[start:end], RUN_HEAD, RUN_TAIL) if repeated else lines[start:end]
+        start = end
+    return "".join(f"{line[:WIDTH]}\n" for line in _ends(kept, LINES * 2 // 3, LINES // 3))
+
+
+def _ends(lines: list[str], head: int, tail: int) -> list[str]:
+    return lines if len(lines) <= head + tail else [*lines[:head], GAP, *lines[-tail:]]

@@ -1,0 +1,60 @@
+"""Findings among a program's variables and a function's results."""
+
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from linlab.core.samples import Floats
+from linlab.grading.programs.findings.names import assembled, hint_of, joined, kind_of
+from linlab.grading.programs.results import Finding
+
+
+def findings_in_variables(scopes: Mapping[str, Mapping[str, Floats]]) -> Iterator[Finding]:
+    for scope, variables in scopes.items():
+        ends = {
+            tuple(v.flat)
+            for name, v in variables.items()
+            if v.size < 100 and hint_of(name, False) == "weights"
+        }
+        found = [each for name, values in variables.items() for each in _findings(name, values, scope, ends)]
+        yield from found
+        yield from assembled(found)
+        for history in (each for each in found if each.kind == "history"):
+            for biases in found:
+                if biases.values.shape == history.values.shape[:1] and hint_of(biases.name, True) == "bias":
+                    yield joined([biases, history])
+
+
+def _findings(name: str, values: Floats, scope: str, ends: Container[tuple] = ()) -> Iterator[Finding]:
+    """A table of some length that ends in one of `ends`, the final weights, is their history."""
+    values = values.squeeze()
+    name = name.replace("_returned", "result")
+    found = Finding(kind_of(name, values), values, name, "variable", hint_of(name, values.ndim == 0), scope)
+    if values.ndim == 2 and (len(values) <= 5 < values.shape[1] or tuple(values[:, -1]) in ends):
+        values = values.T  # a column for each update
+    if found.kind == "table" and found.hint != "data" and len(values) > 4 and tuple(values[-1]) in ends:
+        found = replace(found, kind="history")
+    if found.kind != "history":
+        yield found
+        return
+    used = np.flatnonzero(values.any(axis=1))  # it may have been made larger than it needed to be
+    values = values[: used[-1] + 1] if used.size else values[:1]
+    yield replace(found, values=values)
+    if not name.endswith("[:]"):
+        yield replace(found, kind="vector", values=values[-1], name=f"{name}[-1]")
+
+
+def findings_in_result(results: Mapping[str, Floats], features: int) -> Iterator[Finding]:
+    """In the order returned. Weights one short take the bias by its name, or else the number next to them."""
+    found = [
+        replace(each, origin="returned") for name in results for each in _findings(name, results[name], "")
+    ]
+    scalars = [each for each in found if each.values.ndim == 0]
+    short = next((each for each in found if each.values.shape == (features,)), None)
+    if short and scalars and all(each.values.shape != (features + 1,) for each in found):
+        bias = min(
+            scalars, key=lambda each: (each.hint != "bias", abs(found.index(each) - found.index(short) - 0.5))
+        )
+        yield joined([bias, short])
+    yield from found

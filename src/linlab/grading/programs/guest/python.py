@@ -1,0 +1,193 @@
+"""Inside the confinement: run a Python script or call its functions, and report in lines of JSON."""
+
+import ast
+import io
+import json
+import mmap
+import os
+import re
+import signal
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from . import desktop, loading
+from .variables import Variables, numbers_in, settled
+
+RECORDS = 3
+LOOKS, BETWEEN_LOOKS = 5, 0.01
+
+
+def send(record: dict[str, Any]) -> None:
+    os.write(RECORDS, b"\n" + json.dumps(record).encode() + b"\n")
+
+
+def main(home: Path, seconds: float, output: int) -> None:
+    job = json.loads((home / ".linlab/job.json").read_bytes())
+    run = Run(home, job, seconds, output)
+    if "calls" in job:
+        for call in job["calls"]:
+            run.call(call["function"], np.array(call["X"], float), np.array(call["y"]))
+    else:
+        run.script()
+
+
+class Printer(io.FileIO):
+    """Drops what is past the limit, so that an endless loop ends at the time limit however fast it prints."""
+
+    room = 0
+
+    def write(self, data: Any) -> int:
+        self.room -= len(data)
+        return super().write(data) if self.room > 0 else len(data)
+
+
+class Run:
+    def __init__(self, home: Path, job: dict[str, Any], seconds: float, output: int) -> None:
+        self.file, self.seed, self.seconds = job["file"], job["seed"], seconds
+        self.printer = Printer(1, "w", closefd=False)
+        self.printer.room = output - 1000
+        stream = io.TextIOWrapper(io.BufferedWriter(self.printer), "utf-8", "replace", line_buffering=True)
+        sys.stdout = sys.stderr = self.stream = stream
+        sys.stdin, sys.argv = io.StringIO(), [Path(self.file).name]
+        self.desktop = desktop.Desktop(home)
+        self.loader = loading.Loader(home, job, self.returning)
+        self.calls: Counter[str] = Counter()
+        self.looks: list[dict[str, Variables]] = []
+        self.module = ModuleType("__main__")
+        self.reserve = mmap.mmap(-1, 32 << 20)  # to report with, when memory has run out
+
+    def script(self) -> None:
+        desktop.seed(self.seed)
+        self.module = self.loader.new_module("__main__", self.file)
+        with self.clock(self.seconds, self.look):
+            errors = [self.attempt(part) for part in self.loader.parts(self.module, self.file)]
+        error = next((error for error in errors if error), None)
+        if isinstance(error, SystemExit):
+            error = None
+        for scope, variables in self.top_levels():
+            send({"scope": scope, "variables": variables})
+        self.report(error)
+
+    def call(self, name: str, X: Any, y: Any) -> None:
+        desktop.seed(self.seed)
+        module, failures = self.loader.definitions(self.file, name, self.attempt_briefly)
+        results = []
+        with self.clock(self.seconds, self.give_up):
+            error = self.attempt(lambda: results.append(eval(name, vars(module))(X, y)))
+        if isinstance(error, NameError) and failures:
+            error = failures[0]  # which is why the name is missing
+        send({"scope": "", "variables": numbers_in({"result": results[0]} if results else {})})
+        self.report(error)
+
+    def attempt(self, action: Callable[[], object]) -> BaseException | None:
+        try:
+            action()
+        except MemoryError:
+            self.reserve.close()
+            self.end({"status": "memory-limit"})
+        except BaseException as error:
+            if isinstance(error, SystemExit) and isinstance(error.code, str):
+                print(error.code)
+            return error
+        return None
+
+    def attempt_briefly(self, action: Callable[[], object]) -> BaseException | None:
+        def interrupt(_: int, __: FrameType | None) -> None:
+            raise loading.TooSlow("this statement did not end")
+
+        with self.clock(self.seconds / 2, interrupt):
+            return self.attempt(action)
+
+    @contextmanager
+    def clock(self, seconds: float, on_limit: Callable[[int, FrameType | None], None]) -> Iterator[None]:
+        handler = signal.signal(signal.SIGPROF, on_limit)
+        outer = signal.setitimer(signal.ITIMER_PROF, seconds, BETWEEN_LOOKS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, *outer)
+            signal.signal(signal.SIGPROF, handler)
+
+    def returning(self, function: str, most: int, local_variables: dict[str, Any]) -> None:
+        """Called as each of a script's functions ends. One called very often is a helper, not a result."""
+        self.calls[function] = count = self.calls[function] + 1
+        if count <= most:
+            send({"scope": f"{function}#{count}", "variables": numbers_in(local_variables)})
+        elif count == most + 1:
+            send({"busy": function})
+
+    def top_levels(self) -> Iterator[tuple[str, Variables]]:
+        for name, module in self.loader.modules.items():
+            if module is not self.module:
+                yield name, numbers_in(vars(module))
+        yield "", numbers_in(vars(self.module))
+
+    def look(self, _: int, frame: FrameType | None) -> None:
+        """At the time limit, look several times, and report only what has stopped changing."""
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        scopes = {
+            f"{live.f_code.co_name}#{self.calls[live.f_code.co_name] + 1}": numbers_in(live.f_locals)
+            for live, _ in self.own(traceback.walk_stack(frame))
+            if live.f_code.co_name.isidentifier()
+        }
+        self.looks.append(scopes | dict(self.top_levels()))
+        if len(self.looks) < LOOKS:
+            signal.setitimer(signal.ITIMER_PROF, BETWEEN_LOOKS)
+            return
+        for scope in self.looks[0]:
+            send({"scope": scope, "variables": settled([look.get(scope, []) for look in self.looks])})
+        self.give_up(0, frame)
+
+    def give_up(self, _: int, frame: FrameType | None) -> NoReturn:
+        """Name the outermost `while` that is running, or else the outermost `for`."""
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        loops = [
+            (isinstance(node, ast.For), live.f_code.co_filename, node.lineno)
+            for live, line in reversed(self.own(traceback.walk_stack(frame)))
+            for node in self.loader.loops(live.f_code.co_filename)
+            if node.lineno <= (line or node.lineno) <= (node.end_lineno or 0)
+        ]
+        _, file, first = min(loops, key=lambda loop: loop[0], default=(False, "", None))
+        self.end({"status": "time-limit", "file": file, "line": first})
+
+    def own(self, frames: Iterator[tuple[FrameType, int]]) -> list[tuple[FrameType, int]]:
+        return [(frame, line) for frame, line in frames if frame.f_code.co_filename in self.loader.sources]
+
+    def report(self, error: BaseException | None) -> None:
+        with suppress(ValueError):  # the program has closed it
+            self.stream.flush()
+        if self.printer.room <= 0:
+            self.end({"status": "output-limit"})
+        self.send_outcome(self.describe(error) if error else {"status": "finished"})
+
+    def describe(self, error: BaseException) -> dict[str, Any]:
+        places = [
+            (f.f_code.co_filename, line) for f, line in self.own(traceback.walk_tb(error.__traceback__))
+        ]
+        status, message = "crashed", f"{type(error).__name__}: {error}"
+        if isinstance(error, SyntaxError) and error.filename in self.loader.sources:
+            places, message = [(error.filename, error.lineno or 1)], f"{type(error).__name__}: {error.msg}"
+        elif isinstance(error, ModuleNotFoundError):
+            status, message = "not-run", f"It imports {error.name}, which is not available here."
+        elif self.desktop.questions and re.search("''|keyboard", message):
+            status, message = "not-run", "It waits for an answer from the keyboard."
+        file, line = places[-1] if places else ("", None)
+        return {"status": status, "message": message[:500], "file": file, "line": line}
+
+    def send_outcome(self, outcome: dict[str, Any]) -> None:
+        with suppress(OSError):
+            os.write(1, b"\x1e")  # parts one step's text from the next
+        send(outcome)
+
+    def end(self, outcome: dict[str, Any]) -> NoReturn:
+        """Leave at once: an exception could be caught by the program."""
+        self.send_outcome(outcome)
+        os._exit(0)

@@ -1,0 +1,166 @@
+"""A warm process that forks, confines and watches one program at a time.
+
+It never reads a hand-in, a case or a result, so no child inherits a trace of another. Each line on its input
+is an order. When its input ends, as it does if the grader is killed, it kills the program and cleans up.
+"""
+
+import gc
+import importlib
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NoReturn
+
+from . import confine, python
+
+GRACE = 4.0
+"""Seconds past the limit before a kill: room to import libraries, and to report on being interrupted."""
+THREADS, ENTRIES, POLL = 16, 2000, 0.02
+
+
+def serve() -> None:
+    if not confine.available():
+        return
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
+        del sys.modules[name]  # a student may have a guest.py
+    scratch = Path(tempfile.mkdtemp(prefix="linlab-")).resolve()
+    try:
+        print(json.dumps(str(scratch)), flush=True)
+        for line in sys.stdin:
+            print(json.dumps(_run(json.loads(line), scratch)), flush=True)
+            sys.stdin.readline()  # the grader has read the results
+            _remove(*scratch.iterdir())
+            print("null", flush=True)
+    finally:
+        _remove(scratch)
+
+
+def _remove(*paths: Path) -> None:
+    subprocess.run(["rm", "-rf", "--", *paths], check=True)  # shutil.rmtree overflows on deep folders
+
+
+@cache
+def _filter(may_exec: bool) -> Any:
+    calls = confine.system_call_filter(may_exec)
+    assert calls.program  # compiled once, before any fork
+    return calls
+
+
+@cache
+def _rules(readable: tuple[str, ...], hidden: tuple[str, ...]) -> list[confine.Rule]:
+    return list(confine.library_rules(map(Path, readable), set(map(Path, hidden))))
+
+
+def _run(order: dict[str, Any], scratch: Path) -> dict[str, Any]:
+    for library in order["preload"]:
+        with suppress(Exception):  # the program will meet the same error itself
+            importlib.import_module(library)
+    rules = _rules(tuple(order["readable"]), tuple(order["hidden"]))
+    calls = _filter(bool(order["command"]))
+    gc.freeze()
+    pid = os.fork()
+    if pid == 0:
+        _child(order, scratch, rules, calls)
+    try:
+        reached = _watch(pid, order, scratch)
+    finally:
+        os.kill(pid, signal.SIGKILL)
+        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    if code == -signal.SIGXFSZ or _too_full(scratch / "home", order["disk"]):
+        reached = "output-limit"
+    return {"reached": reached, "code": code}
+
+
+def _child(order: dict[str, Any], scratch: Path, rules: list[confine.Rule], calls: Any) -> NoReturn:
+    try:
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        for number in (signal.SIGXFSZ, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)
+        printed, records = (os.open(scratch / name, os.O_WRONLY) for name in ("printed", "records"))
+        streams = [os.open(os.devnull, os.O_RDWR), printed, printed, records]
+        if order["command"]:
+            streams[2] = records  # Octave has no way to write to a fourth stream
+        for number, stream in enumerate(streams):
+            os.dup2(stream, number)
+        os.closerange(len(streams), os.sysconf("SC_OPEN_MAX"))
+        os.umask(0o077)
+        os.chdir(scratch / "home" / order["folder"])
+        try:
+            cpu = int((order["steps"] + 1) * (order["seconds"] + GRACE))
+            confine.confine(rules, scratch / "home", calls, order["memory"], order["output"], cpu)
+            if order["command"]:
+                os.execve(order["command"][0], order["command"], order["environment"])
+        except Exception as error:
+            reason = f"Programs cannot be confined on this machine ({getattr(error, 'strerror', error)})."
+            python.send({"status": "not-run", "message": reason})
+        else:
+            os.environ.clear()
+            for name, value in order["environment"].items():
+                os.putenv(name, value)  # for libraries written in C
+            python.main(scratch / "home", order["seconds"], order["output"])
+    finally:
+        os._exit(0)
+
+
+def _watch(pid: int, order: dict[str, Any], scratch: Path) -> str:
+    """Wait for the program to end. Returns the limit that it had to be stopped at, if any."""
+    reached, steps, reported = "", order["steps"], 0
+    asleep = step_began = 0.0
+    while True:
+        before = time.monotonic()
+        signal.sigtimedwait([signal.SIGCHLD], POLL)
+        if os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            return reached
+        if select.select([sys.stdin], [], [], 0)[0]:
+            sys.exit()
+        state, cpu, threads = _usage(pid)
+        # Time spent waiting for a busy machine is not the program's; time asleep is.
+        asleep += 0 if state in "RD" else time.monotonic() - before
+        size = (scratch / "records").stat().st_size
+        if size > reported and steps and not reached:
+            steps, reported, step_began = steps - 1, size, cpu + asleep
+        overdue = cpu + asleep - step_began - order["seconds"]
+        if threads > THREADS:
+            return "memory-limit"
+        if _too_full(scratch / "home", order["disk"]):
+            return "output-limit"
+        if (scratch / "printed").stat().st_size >= order["output"]:
+            return "output-limit"
+        if overdue > GRACE:
+            return "time-limit"
+        if overdue > 0 and order["command"] and not reached:  # Python keeps its own, finer clock
+            reached = "time-limit"
+            os.kill(pid, signal.SIGINT)
+
+
+def _usage(pid: int) -> tuple[str, float, int]:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return fields[0], (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"), int(fields[17])
+
+
+def _too_full(home: Path, limit: int) -> bool:
+    folders, entries, size = [str(home)], 0, 0
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as listing:
+                for entry in listing:
+                    entries, size = entries + 1, size + entry.stat().st_size
+                    if entries > ENTRIES or size > limit:
+                        return True
+                    if entry.is_dir():
+                        folders.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue  # the program has just removed it
+        except OSError:
+            return True  # nested too deep to measure
+    return False

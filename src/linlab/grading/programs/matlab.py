@@ -1,0 +1,173 @@
+"""Prepare MATLAB programs for a confined run in Octave. Every line keeps its number."""
+
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+
+from linlab.core.samples import Floats
+from linlab.grading.programs.matlab_syntax import Function, Outline, outline
+from linlab.grading.programs.results import Call, Files
+from linlab.grading.programs.sandbox import HERE, CannotRun, Job
+from linlab.grading.programs.sources import MOST_CALLS, seed_of
+
+SCRIPT = "linlab_script"
+DRAWING = """
+    addpoints alpha animatedline annotation area axes axis bar box camlight caxis cla clabel clf close colorbar
+    colormap contour contour3 contourf daspect drawnow errorbar exportgraphics ezplot ezsurf figure fill fill3
+    fimplicit findall findobj fplot fsurf gca gcf get getframe grid groot gscatter gtext histogram hold image
+    imagesc imshow imwrite legend light lighting line linkaxes loglog mesh movie msgbox nexttile patch pbaspect
+    plot plot3 print quiver quiver3 rectangle refline rotate3d saveas savefig scatter scatter3 semilogx semilogy
+    set sgtitle shading shg stairs stem subplot subtitle suptitle surf text tiledlayout title uistack view
+    waitbar waitforbuttonpress xlabel xline xticklabels xticks ylabel yline yticklabels yticks yyaxis zlabel zoom
+    clc pause beep keyboard
+"""
+SHORT = {
+    **dict.fromkeys(DRAWING.split(), "varargout = repmat({linlab_blank()}, 1, nargout);"),
+    **dict.fromkeys(("xlim", "ylim", "zlim"), "varargout = repmat({[0 1]}, 1, nargout);"),
+    **dict.fromkeys(("toc", "cputime", "etime"), "varargout = repmat({0.001}, 1, nargout);"),
+    **dict.fromkeys(("exit", "quit"), "error('linlab:exit', 'exit');"),
+    "axis": "varargout = repmat({[0 1 0 1]}, 1, nargout);",
+    "get": "varargout = {[0 1]};",
+    "input": "disp(varargin{1}); varargout = {[]};",
+    "cd": "",
+    "rng": "if nargin && isnumeric(varargin{1}), rand('state', varargin{1}); randn('state', varargin{1}); end",
+}
+
+
+def defines(file: str, source: str, function: str) -> bool:
+    return function in _named(file, outline(source))
+
+
+def is_script(file: str, sources: Mapping[str, str]) -> bool:
+    """A script, or a function without arguments, that no other file calls."""
+    own = outline(sources[file])
+    call = re.compile(
+        rf"(^|[;,=])[ \t]*{re.escape(PurePosixPath(file).stem)}[ \t]*(\(\))?[ \t]*([;,]|$)", re.M
+    )
+    called = any(call.search(outline(source).code) for name, source in sources.items() if name != file)
+    return not called and not (own.is_function_file and own.functions[0].takes_input)
+
+
+def origin(file: str, sources: Mapping[str, str], reported: str) -> str:
+    """The hand-in's file for one that Octave ran."""
+    stem = PurePosixPath(reported).stem
+    if stem == SCRIPT or stem in _named(file, outline(sources[file])):
+        return file
+    return next((name for name in sources if PurePosixPath(name).stem == stem), "")
+
+
+def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, files: Files) -> Job:
+    found = shutil.which("octave-cli")
+    if not found:
+        raise CannotRun("MATLAB programs need Octave, which is not installed.")
+    octave = Path(found).resolve()
+    prefix, folder = octave.parents[1], PurePosixPath(file).parent
+    home = "/".join([".", *[".."] * len(folder.parts)])
+    sources = {name: _with_local_paths(source, files, home) for name, source in sources.items()}
+    texts = {name: _whole(source, watched=calls is None) for name, source in sources.items() if name != file}
+    texts |= {
+        str(folder / f"{name}.m"): text for name, text in _taken_apart(file, sources[file], calls is None)
+    }
+    texts[".linlab/linlab_job.m"] = "\n".join(_driver(file, sources, calls))
+    start = f"warning off; linlab_home = canonicalize_file_name('{home}'); source([linlab_home '/.linlab/start.m'])"
+    return Job(
+        {**_tools(), file: b"", **{name: text.encode() for name, text in texts.items()}},
+        folder=str(folder),
+        steps=1 + len(calls or ()),
+        command=(str(octave), "--norc", "--quiet", "--no-history", "--no-line-editing", "--eval", start),
+        readable=(octave, *(prefix / part for part in ("lib", "share/octave", "libexec/octave"))),
+        environment={"OCTAVE_HOME": str(prefix), "LC_ALL": "C.UTF-8"},
+    )
+
+
+@cache
+def _tools() -> Files:
+    folder = HERE / "octave"
+    short = {
+        f"{name}.m": f"function varargout = {name}(varargin)\n{body}\nend\n" for name, body in SHORT.items()
+    }
+    long = {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*.m")}
+    return {f".linlab/{name}": text.encode() for name, text in (short | long).items()}
+
+
+def _named(file: str, parts: Outline) -> dict[str, Function]:
+    """The first function of a function file also goes by the file's name."""
+    named = {function.name: function for function in parts.functions}
+    return {PurePosixPath(file).stem: parts.functions[0]} | named if parts.is_function_file else named
+
+
+def _with_local_paths(source: str, files: Files, home: str) -> str:
+    """D:\\lab\\dhs.csv means the dhs.csv that is here."""
+    here = {PurePosixPath(name).name.lower(): name for name in files if "'" not in name}
+
+    def local(text: re.Match[str]) -> str:
+        name = here.get(re.split(r"[\\/]", text[2])[-1].lower())
+        return f"'{home}/{name}'" if name else text[0]
+
+    return re.sub(r"""(['"])((?:[A-Za-z]:|\.\.|~)?[\\/][^'"\n]+)\1""", local, source)
+
+
+def _function_text(source: str, parts: Outline, function: Function, watched: bool) -> str:
+    """If watched, it reports its variables as it ends, be it by a return, an error or the time limit."""
+    header, body = source[function.start : function.body], source[function.body : function.close]
+    if not watched or function.nests:
+        return f"{header}{body}\nend"
+    loops = any(function.start < start < function.stop for start, _ in parts.loops)
+    report = f"linlab_variables('{function.name}', {MOST_CALLS[loops]});"
+    ending = "" if function.close == function.stop and not body.endswith("\n") else " "
+    return f"{header}; unwind_protect, {body}{ending or chr(10)}unwind_protect_cleanup, {report} end_unwind_protect; end "
+
+
+def _whole(source: str, watched: bool) -> str:
+    parts = outline(source)
+    for function in reversed(parts.functions if watched and parts.is_function_file else []):
+        text = _function_text(source, parts, function, watched)
+        source = source[: function.start] + text + source[function.stop :]
+    return source
+
+
+def _taken_apart(file: str, source: str, watched: bool) -> Iterator[tuple[str, str]]:
+    """A file for each function, and the rest. Octave wants a script's functions first, and `clear all` drops them."""
+    parts = outline(source)
+    for name, function in _named(file, parts).items():
+        yield (
+            name,
+            "\n" * source.count("\n", 0, function.start) + _function_text(source, parts, function, watched),
+        )
+    for function in reversed(parts.functions):
+        blank = "\n" * source.count("\n", function.start, function.stop)
+        source = source[: function.start] + blank + source[function.stop :]
+    yield SCRIPT, f"{parts.functions[0].name};" if parts.is_function_file else source
+
+
+def _driver(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None) -> Iterator[str]:
+    seed = seed_of(sources)
+    if calls is None:
+        changing = ", ".join(f"'{name}'" for name in sorted(_set_in_loops(sources)))
+        yield f"linlab_run({seed}, {{{changing}}});"
+    for call in calls or ():
+        outputs = _named(file, outline(sources[file]))[call.function].outputs
+        names = ", ".join(f"'{name}'" for name in outputs or ["result"])
+        yield f"linlab_call({seed}, '{call.function}', {{{names}}}, {_matrix(call.X)}, {_matrix(call.y)});"
+
+
+def _set_in_loops(sources: Mapping[str, str]) -> set[str]:
+    """At the time limit, these hold whatever the loop had reached, which differs from run to run."""
+    assigned = re.compile(
+        r"(?:^|[;,]|\bfor\b)[ \t(]*(\[[^\]=]*\]|\w+)[^=\n;]*(?:(?<![<>~!=])=(?!=)|\+\+)", re.M | re.A
+    )
+    loops = (
+        parts.code[start:stop] for parts in map(outline, sources.values()) for start, stop in parts.loops
+    )
+    return {
+        name for loop in loops for names in assigned.findall(loop) for name in re.findall(r"\w+", names, re.A)
+    }
+
+
+def _matrix(array: Floats) -> str:
+    rows = np.asarray(array, float).reshape(len(array), -1).tolist()
+    return "[" + "; ".join(", ".join(map(repr, row)) for row in rows) + "]"

@@ -1,0 +1,2 @@
+function delete(varargin)
+end

@@ -1,0 +1,2 @@
+function display(varargin)
+end

@@ -1,0 +1,3 @@
+function handle = double(blank)
+  handle = 1;
+end

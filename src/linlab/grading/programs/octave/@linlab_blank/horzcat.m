@@ -1,0 +1,3 @@
+function blank = horzcat(varargin)
+  blank = linlab_blank();
+end

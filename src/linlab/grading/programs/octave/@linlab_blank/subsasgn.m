@@ -1,0 +1,2 @@
+function blank = subsasgn(blank, varargin)
+end

@@ -1,0 +1,3 @@
+function blank = vertcat(varargin)
+  blank = linlab_blank();
+end

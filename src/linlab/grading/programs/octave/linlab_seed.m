@@ -1,0 +1,4 @@
+function linlab_seed(seed)
+  rand('state', seed);
+  randn('state', seed);
+end

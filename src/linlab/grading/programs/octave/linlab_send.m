@@ -1,0 +1,5 @@
+function linlab_send(record)
+  fflush(stdout);
+  fputs(stderr, ["\n" record "\n"]);
+  fflush(stderr);
+end

@@ -1,0 +1,7 @@
+% Run by Octave, inside the confinement. Reports go to stderr, as lines of JSON.
+addpath(genpath(linlab_home), '-end');
+addpath([linlab_home '/.linlab']);
+clear linlab_home;
+crash_dumps_octave_core(false);
+linlab_send('{}');  % starting up is not on the clock
+linlab_job;

@@ -1,0 +1,56 @@
+"""Prepare Python scripts and notebooks for a confined run."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+from linlab.grading.programs.results import Call, Files
+from linlab.grading.programs.sandbox import Job
+from linlab.grading.programs.sources import CELL, MOST_CALLS, seed_of, suffix
+from linlab.support.files import to_json
+
+# Imported once by the warden instead of once for each student.
+SLOW_LIBRARIES = {
+    "pandas": ("pandas",),
+    "scipy": ("scipy.io", "scipy.linalg", "scipy.optimize"),
+    "sklearn": ("sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection"),
+}
+
+
+def defines(file: str, source: str, function: str) -> bool:
+    name = re.escape(function)
+    return bool(
+        re.search(rf"^(def[ \t]+{name}[ \t]*\(|{name}[ \t]*=[ \t]*[a-zA-Z_][\w.]*(?![\w.(]))", source, re.M)
+    )
+
+
+def is_script(file: str, sources: Mapping[str, str]) -> bool:
+    """Not a helper that only serves another file."""
+    stem = PurePosixPath(file).stem
+    imported = re.compile(
+        rf"^[ \t]*(import|from)\b[^#\n]*\b{re.escape(stem)}\b(?!.*\bas\b.*\b{re.escape(stem)}\b)", re.M
+    )
+    others = (source for name, source in sources.items() if name != file)
+    helper = stem == "__init__" or (suffix(file) == ".py" and any(map(imported.search, others)))
+    return not helper or "__main__" in sources[file]
+
+
+def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, _: Files) -> Job:
+    order = {"file": file, "sources": list(sources), "seed": seed_of(sources), "cell": CELL}
+    cases = {} if calls is None else {"calls": [vars(call) for call in calls]}
+    files = {
+        **sources,
+        ".linlab/job.json": to_json({**order, **cases, "most_calls": MOST_CALLS}, indent=None),
+    }
+    imports = set(re.findall(r"^[ \t]*(?:import|from)[ \t]+(\w+)", "\n".join(sources.values()), re.M))
+    own = {PurePosixPath(name).stem for name in sources}
+    return Job(
+        {name: text.encode() for name, text in files.items()},
+        folder=str(PurePosixPath(file).parent),
+        steps=len(calls or ()),
+        preload=tuple(name for library in sorted(imports - own) for name in SLOW_LIBRARIES.get(library, ())),
+    )
+
+
+def origin(file: str, sources: Mapping[str, str], reported: str) -> str:
+    return reported if reported in sources else ""
