@@ -15,6 +15,10 @@ def test_the_seed_fixes_the_samples(kind):
     assert first.classes == (1, 2) and first.counts.tolist() == [31, 30]
 
 
+def test_classes_can_differ_in_size():
+    assert Generator(kind="gaussians", samples=(9, 2)).samples_drawn().counts.tolist() == [9, 2]
+
+
 def test_gaussians_have_the_stated_means_and_covariance():
     generator = Generator(kind="gaussians", samples=60_000, classes=3, spread=0.5)
     drawn, (means, covariance) = generator.samples_drawn(), generator.gaussians()
@@ -36,6 +40,7 @@ def test_these_need_a_second_degree_term(kind):
     [
         ({"kind": "xor", "classes": 3}, "has two classes"),
         ({"kind": "clusters", "classes": 5, "samples": 4}, "cannot fill"),
+        ({"kind": "gaussians", "samples": [5, 5, 5]}, "lists 3 counts"),
         ({"kind": "spiral"}, "gaussians"),
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from linlab.core.iterative import Seed
+from linlab.core.features import Seed
 from linlab.core.method import Method
 from linlab.core.model import UNDECIDED, Model
 from linlab.core.run import Run

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linlab.core.inequalities import solve
-from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.samples import Floats, Indices, Samples, blocks
 from linlab.core.separation import Frame, rounding_error
-from linlab.core.trace import blocks
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def separating_machine(samples: Samples) -> Floats | None:
     """(C, d + 1) weights under which every sample's own class scores strictly highest, if there are any."""
     frame = Frame.around(samples.X)
     Y = frame.augmented(samples.X)
-    guess = frame.restore(_fisher_machine(Y, samples))
+    guess = frame.restore(_descend(Y, samples.y, len(samples.classes)))
     if machine_separates(guess, samples):
         return guess
     a = solve(Kesler(Y, samples.y, len(samples.classes))).a
@@ -63,9 +62,23 @@ def _leads(own: Floats, rivals: Floats, y: Indices) -> Floats:
     return (own[mine][:, None] - rivals)[~mine]
 
 
-def _fisher_machine(Y: Floats, samples: Samples) -> Floats:
-    """It separates well-spaced classes, which spares a programme with C·(d + 1) unknowns."""
-    means = np.array([Y[samples.y == i, 1:].mean(axis=0) for i in range(len(samples.classes))])
-    within = Y[:, 1:] - means[samples.y]
-    w = np.linalg.solve(within.T @ within + 1e-8 * np.eye(samples.dimension), means.T).T
-    return np.column_stack([-(w * means).sum(axis=1) / 2, w])
+def _descend(Y: Floats, y: Indices, classes: int) -> Floats:
+    """Minimise Σ max(0, 1 − lead)². Where that separates, it spares a programme in C·(d + 1) unknowns."""
+    from scipy.optimize import minimize
+
+    own = np.arange(len(Y)), y
+
+    def loss(a: Floats) -> tuple[float, Floats]:
+        short = Y @ a.reshape(classes, -1).T
+        short -= short[own][:, None] - 1
+        short[own] = 0
+        if np.maximum(short, 0, out=short).max() < 0.9:
+            return 0.0, np.zeros_like(a)
+        value = float(np.vdot(short, short)) / 2
+        short[own] = -short.sum(axis=1)
+        return value, (short.T @ Y).ravel()
+
+    start = np.zeros(classes * Y.shape[1])
+    steps = min(3000, start.size)  # a small programme is quicker than a long descent
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": steps})
+    return found.x.reshape(classes, -1)

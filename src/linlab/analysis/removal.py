@@ -11,16 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from linlab.core.inequalities import nearest_point, spaced
-from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.samples import Floats, Indices, Samples, blocks
 from linlab.core.separation import Frame, decide
-from linlab.core.trace import blocks
 
 ON_PLANE = 1e-11  # for rows and normals of length 1
-MOST_PLANES = 50_000
-MOST_PLANE_TESTS = 20_000_000
+MOST_PLANES = 200_000
+MOST_PLANE_TESTS = 50_000_000
 SEARCH_BUDGET = 150_000_000  # in multiplications, roughly
 CALL_COST = 30_000  # what calling the solver costs, in the same unit
-FITTING_BUDGET = 100_000_000  # multiplications in one step of the smooth fit
+FITTED_NUMBERS = 2_500_000
 
 Removals = set[frozenset[int]]
 
@@ -138,7 +137,7 @@ class Search:
             self.branch(removed | {row}, kept.union(choices[:tried]))
 
     def overlap_without(self, aside: set[int]) -> list[int] | None:
-        self.spend(self.Z.size * self.Z.shape[1])
+        self.spend(self.Z.size * (self.Z.shape[1] + 16))
         rows = np.delete(np.arange(len(self.Z)), list(aside))
         if not len(rows):
             return None
@@ -149,22 +148,24 @@ class Search:
 
 
 def _wrong_for_a_good_hyperplane(samples: Samples) -> frozenset[int]:
-    """The errors of the best hyperplane met while a smooth loss is sharpened into the error count."""
+    """The fewest errors met while the logistic loss is flattened, by stages, towards the error count."""
+    from scipy.optimize import minimize
+
     Z = Frame.around(samples.X).normalised(samples)
-    width = Z.shape[1]
-    some = Z[spaced(len(Z), max(5 * width, FITTING_BUDGET // width**2))]
-    fewest = samples.y == (samples.counts.argmin())
-    a, pull = np.zeros(width), np.ones(len(some))
-    for step in range(40 if width <= 200 else 12):
-        margins = np.clip(some @ a, -30, 30)
-        doubt = 1 / (1 + np.exp(margins))
-        if step >= 8:  # after plain logistic steps, give up on samples far on the wrong side
-            pull = 1 / (1 + np.exp(-margins - 2))
-        weighted = some * np.sqrt(pull * (doubt * (1 - doubt) + 1e-4 * doubt))[:, None]
-        curvature = weighted.T @ weighted
-        curvature[np.diag_indices(width)] += 1e-10 * curvature.diagonal() + 1e-12
-        a = a + np.linalg.solve(curvature, (pull * doubt) @ some)
-        wrong = Z @ a <= ON_PLANE * np.abs(a).sum()
+    some = Z[spaced(len(Z), max(FITTED_NUMBERS // Z.shape[1], 5 * Z.shape[1]))]
+    white, lengths, axes = np.linalg.svd(some, full_matrices=False)
+    real = lengths > ON_PLANE * lengths[0]
+    white, back = white[:, real], axes[real].T / lengths[real]
+    fewest, v = samples.y == samples.counts.argmin(), np.zeros(real.sum())
+    for softness in (100, 3, 1, 0.3, 0.1, 0.03):
+        v = minimize(_loss, v, (white, softness), "L-BFGS-B", jac=True, options={"maxiter": 60}).x
+        wrong = Z @ (back @ v) <= ON_PLANE * np.abs(back @ v).sum()
         if 0 < wrong.sum() < fewest.sum():
             fewest = wrong
     return frozenset(np.flatnonzero(fewest).tolist())
+
+
+def _loss(a: Floats, Z: Floats, softness: float) -> tuple[float, Floats]:
+    """Σ ln(1 + logistic loss/softness) and its gradient: the less soft, the less a far-off sample counts."""
+    logistic = np.logaddexp(0, -(Z @ a))
+    return np.log1p(logistic / softness).sum(), (np.expm1(-logistic) / (softness + logistic)) @ Z

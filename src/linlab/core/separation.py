@@ -7,8 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from linlab.core.inequalities import Solution, solve, spaced
-from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.trace import blocks
+from linlab.core.samples import Floats, Indices, Samples, blocks
 
 ROUNDING = float(np.finfo(float).eps)
 MOST_ZOOMS = 4

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from linlab.core.iterative import Seed
+from linlab.core.features import Seed
 from linlab.core.samples import Floats, Indices, Samples
 from linlab.support.errors import InputError
 from linlab.support.settings import Settings
@@ -13,14 +13,16 @@ from linlab.support.settings import Settings
 DECIMALS = 3  # rounding hides the last digits, in which maths libraries differ
 TILT = np.array([[1.2, 0.7], [0.0, 0.7]])  # Gaussian noise times this has the covariance TILTᵀ·TILT
 
+Count = Annotated[int, Field(gt=0, le=2_000_000)]
+
 
 class Generator(Settings):
     """The same settings give the same samples on every machine."""
 
     kind: Literal["gaussians", "xor", "clusters", "interval", "ring"]
     """The shape of the classes."""
-    samples: Annotated[int, Field(ge=2, le=5_000_000)] = 200
-    """How many in all, shared equally among the classes."""
+    samples: Count | Annotated[tuple[Count, ...], Field(min_length=2)] = 200
+    """How many in all, shared equally; or a list with a count for each class."""
     classes: Annotated[int, Field(ge=2, le=100)] = 2
     """More than two only for `gaussians` and `clusters`."""
     spread: Annotated[float, Field(gt=0, le=1000)] = 1.0
@@ -34,13 +36,18 @@ class Generator(Settings):
             raise InputError(
                 f"'{self.kind}' has two classes. Remove 'classes', or use gaussians or clusters."
             )
-        if self.samples < self.classes:
+        if not isinstance(self.samples, int) and len(self.samples) != self.classes:
+            raise InputError(f"'samples' lists {len(self.samples)} counts, but 'classes' is {self.classes}.")
+        if isinstance(self.samples, int) and self.samples < self.classes:
             raise InputError(f"{self.samples} samples cannot fill {self.classes} classes.")
         return self
 
     def samples_drawn(self) -> Samples:
         """The classes take turns, so file order is a fair order to train in."""
-        turn, y = np.divmod(np.arange(self.samples), self.classes)
+        if isinstance(self.samples, int):
+            turn, y = np.divmod(np.arange(self.samples), self.classes)
+        else:
+            turn, y = np.nonzero(np.arange(max(self.samples))[:, None] < self.samples)
         X = self._points(y, turn, np.random.RandomState(self.seed))
         return Samples.from_labels(X.round(DECIMALS) + 0.0, y + 1)
 
