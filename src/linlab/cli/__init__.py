@@ -52,7 +52,4 @@ def _dispatch(arguments: list[str]) -> int | None:
     command = import_module(f"{__name__}.{name}")
     parser = Parser(prog=f"linlab {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
-    if parser.get_default("passed_on") is None:
-        return command.run(parser.parse_intermixed_args(rest))
-    args, args.passed_on = parser.parse_known_args(rest)  # a command that wraps another program
-    return command.run(args)
+    return command.run(parser.parse_intermixed_args(rest))

@@ -56,7 +56,7 @@ def tell(reading: "Reading", lang: str = "en", aside: bool = False) -> None:
         f"Samples   {len(samples):,}"
         + (f", and {count(len(reading.test), 'test sample')}" if reading.test else ""),
         f"Features  {samples.dimension:,}: {listing(samples.features, 20)}",
-        f"Classes   {len(classes)}: ω1 = {listing(classes, 20)}",
+        f"Classes   {len(classes)}: {listing(classes, 20)}; ω1 is {samples.classes[0]}",
         *(f"- {note.text(lang)}" for note in reading.notes),
     ]
     print(*lines, sep="\n", file=sys.stderr if aside else sys.stdout, flush=True)

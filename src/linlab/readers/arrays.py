@@ -77,6 +77,8 @@ def _variables(struct: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 def to_tables(arrays: Arrays, where: str, notes: list[Note]) -> list[Table]:
     """A table for each matrix, and for each vector that has a value per sample."""
     arrays = {name: _flat(array, where) for name, array in arrays.items() if array.size > 1}
+    if sum(array.ndim == 2 for array in arrays.values()) > 1:
+        arrays = {name: _class_numbers(array) for name, array in arrays.items()}
     lengths = {len(array) for array in arrays.values() if array.ndim == 1}
     matrices = [array for array in arrays.values() if array.ndim == 2]
     heights = {len(matrix) for matrix in matrices}
@@ -105,6 +107,15 @@ def _flat(array: NDArray[Any], where: str) -> NDArray[Any]:
         array.astype(str) if array.dtype.kind == "S" else array.astype(int) if array.dtype == bool else array
     )
     return array.reshape(len(array), -1) if array.ndim > 2 else array
+
+
+def _class_numbers(array: NDArray[Any]) -> NDArray[Any]:
+    """One-hot targets, by rows or by columns, as class numbers from 1. Any other array as it is."""
+    if array.ndim == 2 and array.dtype.kind in "iuf" and max(array.shape) > 10:
+        tall = array if len(array) > array.shape[1] else array.T
+        if (tall.sum(axis=1) == 1).all() and np.isin(tall, (0, 1)).all():
+            return tall.argmax(axis=1) + 1
+    return array
 
 
 def _table(array: NDArray[Any], name: str, where: str) -> Table:

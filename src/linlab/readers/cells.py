@@ -20,7 +20,7 @@ _GROUPED = {
 def to_number(cell: str, decimal: str | None = None) -> float | None:
     """The finite number in a cell, or None. Takes −1.5, １２, 1,5, 1,234.5 and 45%.
 
-    `decimal` is the decimal mark, if known. Without it 1.234 has a decimal point, and 1,234 is ambiguous: None.
+    `decimal` is the decimal mark. Without it 1.234 has a decimal point, and 1,234 is ambiguous: None.
     """
     if not _PLAIN.fullmatch(cell) or decimal == ",":
         cell = _plain(cell, decimal)
@@ -47,7 +47,7 @@ def _plain(cell: str, decimal: str | None) -> str:
 def _with_mark(cell: str, mark: str) -> str:
     if _GROUPED[mark].fullmatch(cell):
         cell = re.sub(rf"[^-+\d{mark}]", "", cell)
-    elif mark == "," and "." in cell:
+    elif mark == "," and ("." in cell or cell.endswith(",")):
         return ""
     cell = cell.replace(mark, ".")
     return cell if _PLAIN.fullmatch(cell) else ""
@@ -69,3 +69,10 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 def fold(name: str) -> str:
     """A name without what typists vary: case, width, spacing and a final full stop."""
     return "".join(unicodedata.normalize("NFKC", name).translate(_TYPED).casefold().split()).removesuffix(".")
+
+
+def tidy(name: str) -> str:
+    """A name on one line, without the control characters that no terminal or document can show."""
+    return " ".join(
+        re.sub(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff]", " ", unicodedata.normalize("NFC", name)).split()
+    )

@@ -116,7 +116,7 @@ def _table(
         )
     if not (keep := (filled > 0) & ~remarks).all():
         table = table.take(keep)
-    for column in table.columns[top.width :]:
+    for column in reversed(table.columns[top.width :]):
         if 0 < column.filled < len(table) / 10 or (column.filled and not top.names):
             raise _too_wide(where, table.rows[column.missing.argmin()], column.position, top.width)
     above = [[cell for cell in row if cell] for row in head[: top.start]]

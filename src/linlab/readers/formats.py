@@ -37,11 +37,11 @@ def read_tables(path: Path, where: str, source: Source, notes: list[Note]) -> li
 def _from_arrays(
     found: arrays.Arrays, name: str, where: str, source: Source, notes: list[Note]
 ) -> list[Table]:
-    chosen = _pick(found, source.sheet, where, "variable") or found
-    chosen = {name: array for array in chosen.values()} if len(chosen) == 1 else chosen
+    picked = _pick(found, source.sheet, where, "variable") or found
+    chosen = {name: next(iter(picked.values()))} if len(picked) == 1 else picked  # named after its file
     tables = arrays.to_tables(chosen, where, notes)
-    if len(found) > 1:
-        _note_choice([table.name for table in tables], list(found), where, notes)
+    used = [table.name for table in tables] if len(chosen) > 1 else list(picked)
+    _note_choice(used, list(found), where, notes)
     return tables
 
 
@@ -63,8 +63,7 @@ def _from_workbook(
                 )
             ]
         chosen = {title: sheets[title] for title in titles}
-    if len(sheets) > 1:
-        _note_choice(list(chosen), list(sheets), where, notes)
+    _note_choice(list(chosen), list(sheets), where, notes)
     if len(chosen) == 1:
         return [delimited.from_sheet(rows, name, where, source, notes) for rows in chosen.values()]
     return [delimited.from_sheet(rows, t, f"{where} [{t}]", source, notes) for t, rows in chosen.items()]

@@ -15,7 +15,7 @@ from linlab.support.files import decode, read_bytes
 
 Grid = list[list[str]]
 
-COMMENT = re.compile(r" *(#(?!N/A)|%|//)")
+COMMENT = re.compile(r" *(#(?!N/A|[A-Z/0]+[!?])|%|//)")  # but not #N/A or #DIV/0!
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -46,7 +46,9 @@ def read_sheets(data: bytes, where: str) -> dict[str, list[list[Any]]]:
     try:
         book = load_workbook(io.BytesIO(data))
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.end]
+        sheets = [
+            sheet for name in shown if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).end
+        ]
     except CalamineError as error:
         raise InputError(
             f"{where}: not a workbook that can be read ({error}). "
@@ -60,9 +62,10 @@ def read_sheets(data: bytes, where: str) -> dict[str, list[list[Any]]]:
 
 
 def cell_text(value: Any) -> str:
-    """A spreadsheet's value as it was typed: 7, not 7.0."""
+    """A value as it was typed: 7, not 7.0."""
     whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e18
-    return str(int(value)) if whole else str(value).strip()
+    text = str(int(value)) if whole else str(value).strip()
+    return text[1:-1] if len(text) > 1 and text[0] == "'" == text[-1] else text  # as Weka and MATLAB quote
 
 
 def plain_text(data: bytes, where: str, encoding: str | None = None) -> str:
@@ -103,7 +106,7 @@ def split(lines: Iterable[str], separator: str, where: str, quote: str = '"') ->
         (line + "\n" for line in lines), delimiter=separator, quotechar=quote, skipinitialspace=True
     )
     try:
-        return [[cell.strip() for cell in row] for row in reader]
+        return [[cell_text(cell) for cell in row] for row in reader]
     except csv.Error as error:
         raise InputError(f"{where}, line {reader.line_num}: {error}. Is a quote left open?") from None
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from linlab.readers.cells import MISSING, NO_NUMBER, fold, is_number, to_number
+from linlab.readers.cells import MISSING, NO_NUMBER, fold, is_number, tidy, to_number
 from linlab.readers.grid import COMMENT, Grid
 from linlab.readers.names import label_rank
 from linlab.support.errors import InputError
@@ -91,14 +91,19 @@ def _is_sample(row: list[str], columns: list[_Below], width: int) -> bool:
         return False
     if COMMENT.match(row[0]) and (not columns or columns[0].numeric or len(row) != width):
         return False
-    numeric = any(column.numeric for column in columns)
-    return sum(votes) >= 0 and (any(map(is_number, row)) or not numeric or 1 in votes)
+    # A tie is a mistyped sample, such as "5.l,cat", or a header, such as "x,y" above the labels y and n.
+    starts_with_digit = any(re.match(r"[-+−.]?\d", cell) for cell in row)
+    return sum(votes) > 0 or (sum(votes) == 0 and (starts_with_digit or not any(votes)))
 
 
 def _counts_columns(row: list[str], columns: list[_Below]) -> bool:
     """Whether the row is 0, 1, 2 …, as pandas names columns, and unlike the rows below."""
     numbers = [to_number(cell) for cell in row if is_number(cell)]
-    if len(numbers) < 2 or numbers not in ([*range(len(numbers))], [*range(1, len(numbers) + 1)]):
+    if (
+        not columns
+        or len(numbers) < 2
+        or numbers not in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])
+    ):
         return False
     pairs = list(zip(row, columns, strict=False))
     if any(not column.numeric and column.vote(cell) > 0 for cell, column in pairs) or any(
@@ -118,10 +123,11 @@ def _names(row: list[str], width: int, columns: list[_Below]) -> list[str]:
         row = row[1:]
     elif re.match(r"[#%] ", row[0]):  # numpy.savetxt writes "# x1,x2"
         row = [row[0][2:].strip(), *row[1:]] if len(trim(row)) == width else []
-    if row and len(row) == width - 1 and columns and len(columns[0].cells) == columns[0].cells.total():
+    if row and len(row) == width - 1 and columns:  # R gives its row names no header
         first = columns[0]
-        if not first.numeric or all(map(str.isdigit, first.cells)):  # R gives its row names no header
+        numbered = not first.repeats and all(map(str.isdigit, first.cells))
+        if numbered or (not first.numeric and (columns[-1].numeric or not first.repeats)):
             row = ["", *row]
     if len(trim(row)) > width and width > 1 and len(trim(row)) > max(len(columns), width + 1):
         return []
-    return [" ".join(name.split()) for name in row]
+    return [tidy(name) for name in row]

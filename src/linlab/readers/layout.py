@@ -6,7 +6,7 @@ import numpy as np
 
 from linlab.readers.limits import LIMITS
 from linlab.readers.names import ends_in_id, is_id_name, label_rank
-from linlab.readers.notes import Note
+from linlab.readers.notes import Note, listing
 from linlab.readers.table import Column, Table
 from linlab.support.errors import InputError
 
@@ -46,7 +46,7 @@ def _counts_rows(column: Column) -> bool:
         len(values) == n and n * n >= 20 * span and n >= 20
     ):  # too dense to differ by chance: shuffled row numbers
         return True
-    return not column.name and n >= 10 and values[0] >= 1000 and np.median(values) >= 100_000
+    return not column.name and n >= 10 and values[0] >= 1000 and bool(np.median(values) >= 100_000)
 
 
 def has_few_values(column: Column) -> bool:
@@ -57,7 +57,7 @@ def has_few_values(column: Column) -> bool:
         return False
     if is_class_numbers(column):
         return distinct <= max(n / 2, 3) and distinct <= LIMITS["classes"]
-    return distinct <= min(FEW, n / 2)
+    return distinct <= max(min(3, n / 2), min(FEW, n / 8))
 
 
 def is_class_numbers(column: Column) -> bool:
@@ -68,6 +68,8 @@ def is_class_numbers(column: Column) -> bool:
 
 def find_label(columns: list[Column], where: str) -> tuple[Column, Note] | None:
     """The label among `columns`, by the first rule that applies, and the reason."""
+    if sum(column.is_text for column in columns) > 1:  # a word that never changes says nothing
+        columns = [c for c in columns if not c.is_text or c.distinct > 1 or label_rank(c.name) is not None]
     texts = [column for column in columns if column.is_text]
     rules = [
         (_named(columns, where), "because of its name", "依据是列名"),
@@ -77,12 +79,23 @@ def find_label(columns: list[Column], where: str) -> tuple[Column, Note] | None:
     ]
     for rule, (found, en, zh) in enumerate(rules):
         if found and (rule < 2 or has_few_values(found[0])):
-            title = found[0].title
-            return found[0], Note(
-                f"The label is column {title}, {en} (--label chooses another).",
-                f"类别标签取自列 {title}，{zh}（可用 --label 另行指定）。",
-            )
+            return found[0], _choice(found[0], en, zh, _rivals(found[0], columns) if rule else "")
     return None
+
+
+def _rivals(label: Column, columns: list[Column]) -> str:
+    """The first or last column, if it looks as much like a label."""
+    ends = [column for column in dict.fromkeys([columns[0], columns[-1]]) if column is not label]
+    return listing([c.title for c in ends if has_few_values(c) and c.distinct <= max(label.distinct, 3)])
+
+
+def _choice(label: Column, en: str, zh: str, rivals: str) -> Note:
+    en += f". Column {rivals} could be the label too" if rivals else ""
+    zh += f"。列 {rivals} 也可能是类别标签" if rivals else ""
+    return Note(
+        f"The label is column {label.title}, {en} (--label chooses another).",
+        f"类别标签取自列 {label.title}，{zh}（可用 --label 另行指定）。",
+    )
 
 
 def _named(columns: list[Column], where: str) -> list[Column]:
@@ -107,3 +120,23 @@ def same_classes(one: Column, other: Column) -> bool:
         return False
     both = ~one.missing & ~other.missing
     return len(np.unique(one.codes[both] * (other.distinct + 1) + other.codes[both])) == one.distinct
+
+
+def hold_labels(columns: list[Column], where: str) -> bool:
+    """Whether several files have a label column. Shoe sizes have few values too, but are no class numbers."""
+    if not (found := find_label(columns, where)):
+        return False
+    label = found[0]
+    if label.is_text or label_rank(label.name) is not None:
+        return True
+    ends = [
+        c for c in (columns[-1], columns[0]) if has_few_values(c) and (is_class_numbers(c) or c.distinct == 2)
+    ]
+    if len(columns) < 2 or not ends:
+        return False
+    if label is not ends[0] or all(is_class_numbers(column) for column in columns):
+        raise InputError(
+            f"{where}: column {ends[0].title} could be the label, or each file could be one class. "
+            f"Say which, with --label {ends[0].position} or --by-file."
+        )
+    return True

@@ -1,4 +1,4 @@
-"""Data that comes in several parts: training and test files, labels kept apart, a file or a block per class."""
+"""Data that comes in parts: labels kept apart, several files, a file or a block of columns per class."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.readers.cells import fold
-from linlab.readers.layout import find_label, has_few_values, is_class_numbers, is_id
+from linlab.readers.layout import is_id
 from linlab.readers.names import label_rank, without_role
 from linlab.readers.notes import Note, quoted
 from linlab.readers.table import Column, Table, stack
@@ -32,6 +32,7 @@ def attach_labels(tables: list[Table]) -> list[Table]:
                 f"Cannot tell which labels go with {table.where}, among {found}. "
                 "Labels need a row for each sample; in a mat or npz file, pick the variables with --sheet."
             )
+        lone.remove(fitting[0])
         labels = replace(fitting[0].columns[0], name="label", position=table.columns[-1].position + 1)
         features = [replace(c, name=c.name or f"x{j}") for j, c in enumerate(table.columns, 1)]
         joined.append(replace(table, columns=[*features, labels]))
@@ -68,26 +69,6 @@ def _matched(table: Table, model: Table) -> list[Column]:
     return table.columns
 
 
-def hold_labels(columns: list[Column], where: str) -> bool:
-    """Whether several files have a label column. Shoe sizes have few values too, but are no class numbers."""
-    if not (found := find_label(columns, where)):
-        return False
-    label = found[0]
-    if label.is_text or label_rank(label.name) is not None:
-        return True
-    ends = [
-        c for c in (columns[-1], columns[0]) if has_few_values(c) and (is_class_numbers(c) or c.distinct == 2)
-    ]
-    if len(columns) < 2 or not ends:
-        return False
-    if label is not ends[0] or all(is_class_numbers(column) for column in columns):
-        raise InputError(
-            f"{where}: column {ends[0].title} could be the label, or each file could be one class. "
-            f"Say which, with --label {ends[0].position} or --by-file."
-        )
-    return True
-
-
 def label_by_name(train: list[Table], test: list[Table], notes: list[Note]) -> list[Table]:
     """Add a last column that holds each table's name."""
     classes = [without_role(table.name) for table in train]
@@ -117,8 +98,8 @@ def _with_label(table: Table, name: str) -> Table:
 
 
 def unfold(table: Table, width: int) -> Table:
-    """A textbook's table, with `width` columns for each class side by side, as rows with a last label column."""
-    columns = table.columns
+    """A textbook's table, with `width` columns per class side by side, as rows with the label last."""
+    columns = [piece for column in table.columns for piece in _coordinates(column, width)]
     if len(columns) % width == 1 or (width == 1 and is_id(columns[0], table)):
         columns = columns[1:]  # row numbers
     if len(columns) % width or len(columns) < 2 * width:
@@ -135,3 +116,13 @@ def unfold(table: Table, width: int) -> Table:
         used = ~np.all([column.missing for column in block], axis=0)  # classes differ in size
         parts.append(_with_label(replace(table, columns=features).take(used), str(name)))
     return stack(parts)
+
+
+def _coordinates(column: Column, width: int) -> list[Column]:
+    """A column of points, such as (0.1, 1.1), as a column for each coordinate."""
+    if column.words is None or width == 1:
+        return [column]
+    points = [word.strip("()（）[] ").split(",") if word else [""] * width for word in column.words]
+    if any(len(point) != width for point in points):
+        return [column]
+    return [Column.parse(column.name, column.position, cells, ".") for cells in np.array(points, object).T]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from linlab.readers.cells import MISSING, NO_NUMBER, fold, to_number
+from linlab.readers.cells import MISSING, NO_NUMBER, fold, is_number, to_number
 from linlab.readers.grid import cell_text
 from linlab.support.errors import InputError, suggest
 
@@ -91,6 +91,8 @@ class Column:
         words = int(self.is_word.sum())
         if self.nominal or not words:
             return self.nominal
+        if all(map(is_number, self.distinct_words)):  # ambiguous, like 1,234
+            return False
         if len(self.distinct_numbers) > 10:  # codes such as ticket numbers, or measurements
             return len(self.distinct_words) > 20 and words >= self.filled / 10
         grades = words >= max(self.filled / 10, 3 * len(self.distinct_words))  # 2, 3, 4, more
