@@ -115,6 +115,8 @@ def _require_room(samples: Samples, width: int) -> None:
 
 def train_mapped(train: Callable[[Samples], Run], steps: Features, samples: Samples) -> Run:
     """Fit the maps, train on what they make, and state the result for the original samples."""
+    if not steps:
+        return train(samples)
     maps, mapped = [], samples
     for step in steps:
         maps.append(fitted := step.fit(mapped))

@@ -6,6 +6,7 @@
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,7 @@ class _Newton:
         """The move of a, and of (s, ξ, α, β), that changes αs and βξ by these amounts."""
         s, xi, alpha, beta = self.positive
         h = change_s / alpha - change_xi / beta - self.primal
-        da = np.linalg.solve(self.matrix, self.samples.combine(self.theta * h) - self.dual)
+        da: Any = np.linalg.solve(self.matrix, self.samples.combine(self.theta * h) - self.dual)
         d_alpha = self.theta * (h - self.samples.margins(da))
         return da, np.array(
             [(change_s - s * d_alpha) / alpha, (change_xi + xi * d_alpha) / beta, d_alpha, -d_alpha]

@@ -1,12 +1,13 @@
 """What the methods that improve their weights pass by pass have in common.
 
-A method yields one `Pass` after another; `iterate` records them and decides when to stop.
+A method yields one `Pass` after another; `record` stores them and decides when to stop.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import repeat
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -32,14 +33,14 @@ class Pass(NamedTuple):
     verdict: tuple[Status, str] | None = None
 
 
-def iterate(
+def record(
     trace: Trace,
     passes: Iterator[Pass],
     limit: int,
     model: Callable[[Floats], Model] = Hyperplane,
     unfinished: str = "found a wrong sample",
 ) -> Run:
-    """Record passes in `trace` until they end the run or reach the limit."""
+    """Record passes until they end the run or reach the limit."""
     a = trace.start
     for epoch, (after, made, verdict) in zip(range(1, limit + 1), passes, strict=False):
         if not np.isfinite(after).all():
@@ -53,6 +54,26 @@ def iterate(
             return Run(trace.samples, model(a), status, reason, trace, epoch)
     reason = f"Every one of the {limit} passes {unfinished}."
     return Run(trace.samples, model(a), "step-limit", reason, trace, limit)
+
+
+def descend(trace: Trace, passes: Callable[[], Iterator[Pass]], limit: int, **options: Any) -> Run:
+    """`record` for a descent. `passes()` always yields the same, so a full trace may forget and replay."""
+    trace.replay = partial(_segments, passes)
+    run = record(trace, passes(), limit, **options)
+    if run.status == "step-limit" and _badly_scaled(trace.samples):
+        advice = "Features this far from unit scale slow it down: set features to standardize."
+        return replace(run, reason=f"{run.reason} {advice}")
+    return run
+
+
+def _segments(passes: Callable[[], Iterator[Pass]]) -> Iterator[Segment | None]:
+    return (done.made for done in passes())
+
+
+def _badly_scaled(samples: Samples) -> bool:
+    low, high = samples.glimpse()[[0, -1]]
+    spread, size = high - low, np.maximum(high, -low)
+    return bool(((spread > 0) & ((size > 100) | (size < 0.01) | (size > 10 * spread))).any())
 
 
 def pocketed(run: Run, model: Callable[[Floats], Model] = Hyperplane) -> Run:
@@ -87,7 +108,7 @@ def epoch_limit(max_epochs: int | None, samples: Samples, usual: int) -> int:
 
 def visiting_orders(order: Order, count: int, seed: int) -> Iterator[Indices]:
     """The rows to visit in each epoch. RandomState's stream is the same in every NumPy version."""
-    rows = np.arange(count, dtype=np.int32)
+    rows = np.arange(count, dtype=np.uint32)  # unsigned, so that compiled loops skip the test for negatives
     if order != "shuffle":
         return repeat(rows)
     return map(np.random.RandomState(seed).permutation, repeat(rows))

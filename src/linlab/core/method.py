@@ -41,20 +41,13 @@ class Method(Settings):
         try:
             self._require_classes(samples)
             with np.errstate(all="ignore"):  # overflow is reported as the status "diverged"
-                run = (
-                    train_mapped(self.train, self.features, samples) if self.features else self.train(samples)
-                )
-                if (
-                    run.weights is not None
-                    and not np.isfinite(run.weights).all()
-                    and run.status != "diverged"
-                ):
-                    return replace(
-                        run, status="diverged", reason="The weights overflowed. Scale the features."
-                    )
-                return run
+                run = train_mapped(self.train, self.features, samples)
+                overflowed = run.weights is not None and not np.isfinite(run.weights).all()
         except Inapplicable as reason:
             return Run(samples, None, "not-applicable", str(reason))
+        if overflowed:
+            return replace(run, status="diverged", reason="The weights overflowed. Scale the features.")
+        return run
 
     def _require_classes(self, samples: Samples) -> None:
         if self.two_classes_only and len(samples.classes) > 2:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linlab.core.samples import Floats, Indices
+from linlab.core.samples import Floats, Indices, require_finite
 
 UNDECIDED = -1
 
@@ -25,6 +25,11 @@ class Model(ABC):
         """(N,): the index of each sample's class, or UNDECIDED."""
         return self.scores(X).argmax(axis=1)
 
+    def decide_checked(self, X: Floats) -> Indices:
+        """`decide`, for samples that may hold NaN or infinity, which it refuses."""
+        require_finite(X)
+        return self.decide(X)
+
     def linear_weights(self) -> Floats | None:
         """The weights, bias first, for a model that they describe whole."""
         return None
@@ -37,7 +42,9 @@ class Hyperplane(Model):
     weights: Floats  # (d + 1,)
 
     def g(self, X: Floats) -> Floats:
-        return X @ self.weights[1:] + self.weights[0]
+        g = X @ self.weights[1:]
+        g += self.weights[0]
+        return g
 
     def scores(self, X: Floats) -> Floats:
         g = self.g(X)
@@ -45,6 +52,11 @@ class Hyperplane(Model):
 
     def decide(self, X: Floats) -> Indices:
         return (~(self.g(X) > 0)).astype(np.intp)
+
+    def decide_checked(self, X: Floats) -> Indices:
+        g = self.g(X)
+        require_finite(X, g if self.weights[1:].all() else None)  # saves a second pass over X
+        return (~(g > 0)).view(np.int8)
 
     def linear_weights(self) -> Floats:
         return self.weights
@@ -57,7 +69,7 @@ class Machine(Model):
     weights: Floats  # (C, d + 1)
 
     def scores(self, X: Floats) -> Floats:
-        return X @ self.weights[:, 1:].T + self.weights[:, 0]
+        return (self.weights[:, 1:] @ X.T + self.weights[:, :1]).T
 
     def linear_weights(self) -> Floats:
         return self.weights

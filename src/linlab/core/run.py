@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from linlab.core.model import Model
-from linlab.core.samples import Floats, Label, Samples, as_matrix, require_finite
+from linlab.core.samples import Floats, Label, Samples, as_matrix
 from linlab.core.trace import Trace
 from linlab.support.errors import InputError
 
@@ -58,7 +58,8 @@ class Run:
     @cached_property
     def errors(self) -> int | None:
         """Training samples that `predict` gets wrong or leaves undecided."""
-        return int((self.model.decide(self.samples.X) != self.samples.y).sum()) if self.model else None
+        with np.errstate(all="ignore"):
+            return int((self.model.decide(self.samples.X) != self.samples.y).sum()) if self.model else None
 
     @cached_property
     def history(self) -> "pd.DataFrame":
@@ -85,10 +86,12 @@ class Run:
             matrix = matrix.T
         if matrix.shape[1] != d:
             raise InputError(f"X has {matrix.shape[1]} features, but the run was trained on {d}.")
-        require_finite(matrix)
-        decided = self.model.decide(matrix)
+        with np.errstate(all="ignore"):
+            decided = self.model.decide_checked(matrix)
         plain = decided.min() >= 0 and len({type(label) for label in self.classes}) == 1
-        return (np.array(self.classes) if plain else np.array([*self.classes, None], dtype=object))[decided]
+        return (np.array(self.classes) if plain else np.array([*self.classes, None], dtype=object)).take(
+            decided
+        )
 
     def __repr__(self) -> str:
         N, d = self.samples.X.shape

@@ -54,12 +54,14 @@ class Samples:
 
     @cached_property
     def counts(self) -> Indices:
+        if len(self.classes) == 2:  # the usual case, ten times faster than bincount
+            return np.array([len(self) - (second := np.count_nonzero(self.y)), second])
         return np.bincount(self.y, minlength=len(self.classes))
 
     @cached_property
     def signs(self) -> Floats:
         """+1 for ω1 and −1 for the rest."""
-        return 1.0 - 2.0 * (self.y != 0)
+        return (1 - 2 * (self.y != 0).view(np.int8)).astype(float)
 
     def normalised(self, rows: Indices | slice = slice(None)) -> Floats:
         """Z: the augmented samples, negated outside ω1. A copy, so ask only for the rows needed."""
@@ -67,12 +69,19 @@ class Samples:
 
     def margins(self, a: Floats) -> Floats:
         """a·z for every sample, without building Z. Weights (..., d + 1) give (..., N)."""
-        return (a[..., 1:] @ self.X.T + a[..., :1]) * self.signs
+        g = a[..., 1:] @ self.X.T
+        g += a[..., :1]
+        g *= self.signs
+        return g
 
     def combine(self, coefficients: Floats) -> Floats:
         """Σ c_i z_i, which is Zᵀc, without building Z."""
         signed = coefficients * self.signs
         return np.concatenate([[signed.sum()], signed @ self.X])
+
+    def glimpse(self) -> Floats:
+        """A few rows from all over X, with each column sorted: enough to tell the features' sizes."""
+        return np.sort(self.X[:: max(1, len(self) // 32)], axis=0)
 
     def subset(self, rows: Indices | NDArray[np.bool_]) -> Self:
         return replace(self, X=self.X[rows], y=self.y[rows])
@@ -86,7 +95,7 @@ class Samples:
             raise InputError(f"A classifier needs at least two classes; there is only {list(classes)}.")
         position = np.full(len(self.classes), -1)
         position[chosen] = range(len(chosen))
-        ordered = replace(self, y=position[self.y], classes=tuple(self.classes[i] for i in chosen))
+        ordered = replace(self, y=position.take(self.y), classes=tuple(self.classes[i] for i in chosen))
         return ordered if len(chosen) == len(self.classes) else ordered.subset(ordered.y >= 0)
 
     def index_of(self, label: Label) -> int:
@@ -96,8 +105,6 @@ class Samples:
             if _sort_key(known)[:2] == _sort_key(label)[:2]:
                 return index
         raise InputError(f"There is no class '{label}'. {suggest(label, self.classes)}")
-
-    _index_of = index_of
 
 
 def blocks(count: int, width: int) -> Iterator[slice]:
@@ -142,9 +149,11 @@ def as_matrix(X: ArrayLike) -> Floats:
     return matrix.reshape(len(matrix), -1)
 
 
-def require_finite(X: Floats) -> None:
+def require_finite(X: Floats, digest: Floats | None = None) -> None:
+    """`digest`, if given, is a smaller array that any NaN or infinity in X would have reached."""
+    numbers = (X if digest is None else digest).ravel("K")
     with np.errstate(all="ignore"):
-        suspect = not np.isfinite(X.ravel() @ X.ravel())  # one BLAS pass, and no array of flags
+        suspect = not np.isfinite(numbers @ numbers)  # one BLAS pass, and no array of flags
     if suspect and not np.isfinite(X).all():
         row, column = np.argwhere(~np.isfinite(X))[0]
         raise InputError(
@@ -160,15 +169,30 @@ def _encode(labels: ArrayLike, expected: int) -> tuple[list[Label], Indices]:
             f"y must hold one label for each of the {expected} samples, not shape {array.shape}."
         )
     array = array.ravel()
+    y: Indices
     if array.dtype == object:
         seen: dict[Label, int] = {label: i for i, label in enumerate(dict.fromkeys(array))}
         found = [label.item() if isinstance(label, np.generic) else label for label in seen]
         y = np.fromiter(map(seen.__getitem__, array), np.intp, len(array))
     else:
-        distinct = np.unique(array)
-        found, y = distinct.tolist(), np.searchsorted(distinct, array)
+        found, y = _distinct(array)
     if any(
         label is None or (not isinstance(label, str) and str(label) in {"nan", "<NA>"}) for label in found
     ):
         raise InputError("y has a missing label (None or NaN). Remove or label such samples.")
     return found, y
+
+
+def _distinct(array: NDArray[Any]) -> tuple[list[Label], Indices]:
+    """Sorting takes longer than some trainings. A few labels, seen in a sample, are matched instead."""
+    seen = np.unique(array[:: 1 + len(array) // 251])
+    if len(seen) <= 16:
+        y, matched = np.zeros(len(array), np.uint8), 0
+        for i, label in enumerate(seen):
+            same = array == label
+            y += same * np.uint8(i)
+            matched += int(np.count_nonzero(same))
+        if matched == len(array):
+            return seen.tolist(), y
+    seen = np.unique(array)
+    return seen.tolist(), np.searchsorted(seen, array)

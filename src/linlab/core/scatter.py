@@ -16,6 +16,7 @@ from linlab.core.samples import BLOCK, Floats, Indices, Samples, blocks
 
 EPSILON = np.finfo(float).eps
 WORST_GRAM_CONDITION = 1e6  # leaves ten digits
+EXTREME = 1e140
 MOST_FEATURES = 10_000  # for a d × d matrix
 
 
@@ -43,8 +44,11 @@ class Moments:
 
     def __init__(self, samples: Samples) -> None:
         self.samples = samples
-        some = np.sort(samples.X[:: max(1, len(samples) // 32)], axis=0)
+        some = samples.glimpse()
         middle, spread = some[len(some) // 2], some[-1] - some[0]
+        sizes = np.maximum(some[-1], -some[0])
+        if sizes.max() > EXTREME or 0 < sizes.max() < 1 / EXTREME:
+            raise Inapplicable("The features are too large or too small to square. Rescale them.")
         self.origin = middle * (np.abs(middle) > 2 * spread)
         sums = sum(group_sums(part, samples.y[block], len(samples.classes)) for block, part in self.parts())
         self.shifted_means = sums / np.maximum(samples.counts, 1)[:, None]
@@ -70,33 +74,33 @@ class Moments:
         return shifted
 
     def spread(self) -> Floats:
-        """Each feature's standard deviation."""
+        """Each feature's standard deviation; 0 where it varies by rounding alone."""
         squares = sum(np.einsum("ij,ij->j", part, part) for part in map(self.centred, self.blocks()))
-        return np.sqrt(require_squarable(squares) / len(self.samples))
+        return self._real(np.sqrt(require_squarable(squares) / len(self.samples)))
+
+    def _real(self, spread: Floats) -> Floats:
+        return spread * (spread > 16 * EPSILON * np.abs(self.mean))
 
     def scatter(self, within: bool) -> "Scatter":
         """The scatter within the classes, S_w, or the total scatter."""
         N, d = self.samples.X.shape
-        if d > MOST_FEATURES and N > MOST_FEATURES:
+        if min(N, d) > MOST_FEATURES:
             raise Inapplicable(f"{d:,} features are too many for a scatter matrix. Keep {MOST_FEATURES:,}.")
-        if d < N:
-            gram = sum(part.T @ part for _, part in self.parts())
-            squares = np.diagonal(gram)
-        else:
-            squares = sum(np.einsum("ij,ij->j", part, part) for _, part in self.parts())
-        total = require_squarable(squares) - N * self.shifted_mean**2
-        varies = total > 8 * EPSILON * squares
-        unit = np.divide(1, np.sqrt(np.abs(total)), out=np.zeros(d), where=varies)
-        if d < N and varies.any():
+        if d >= N:
+            return self._factored(within, _reciprocal(np.sqrt(N) * self.spread()))
+        gram: Any = sum(part.T @ part for _, part in self.parts())
+        squares = require_squarable(np.diagonal(gram))
+        unit = _reciprocal(np.sqrt(N) * self._real(np.sqrt(np.abs(squares / N - self.shifted_mean**2))))
+        if unit.any():
             means = self.shifted_means if within else np.tile(self.shifted_mean, (len(self.means), 1))
             scaled = (gram - (means.T * self.samples.counts) @ means) * unit * unit[:, None]
-            scaled[~varies, ~varies] = 1
+            scaled[unit == 0, unit == 0] = 1
             if _least_eigenvalue_exceeds(scaled, (squares * unit**2).max() / WORST_GRAM_CONDITION):
                 return GramScatter(unit, scaled)
         return self._factored(within, unit)
 
     def _factored(self, within: bool, unit: Floats) -> "Scatter":
-        R = np.empty((0, len(unit)))
+        R: Any = np.empty((0, len(unit)))
         for block in self.blocks():
             R = np.vstack([R, self.centred(block, within) * unit])
             if len(R) > len(unit):
@@ -106,6 +110,10 @@ class Moments:
         size = np.sqrt(len(self.samples)) * np.abs(self.mean) * unit
         real = lengths > EPSILON * (4 * np.abs(axes) @ size + 16 * np.sqrt(max(self.samples.X.shape)))
         return FactoredScatter(unit, axes[real].T, lengths[real])
+
+
+def _reciprocal(lengths: Floats) -> Floats:
+    return np.divide(1, lengths, out=np.zeros(len(lengths)), where=lengths > 0)
 
 
 def _least_eigenvalue_exceeds(matrix: Floats, bound: float) -> bool:
@@ -145,7 +153,7 @@ class FactoredScatter:
 
     @property
     def singular(self) -> bool:
-        return len(self.lengths) < np.count_nonzero(self.unit)
+        return len(self.lengths) < int(np.count_nonzero(self.unit))
 
     def solve(self, rows: Floats, ridge: float = 0) -> Floats:
         """S⁻¹v for each row v. Flat directions are given the scatter `ridge`, or else left out."""

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from linlab.core.samples import Floats, Indices, Samples, augment, blocks
+from linlab.core.loops import add_sample, fastest
+from linlab.core.samples import Floats, Indices, Samples, blocks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,6 +19,7 @@ FEWEST_CHECKPOINTS = 50
 JUDGING_BUDGET = 200_000_000  # multiplications
 MOST_STORED_WEIGHTS = 1_000_000
 MOST_LISTED_SAMPLES = 50
+LEAST_ROOM = 1_000_000  # bytes that the segments may fill, however small the data
 
 Judge = Callable[[Floats], tuple[Floats, Indices]]
 """From k stacked weights, the criterion and the number of wrong samples for each."""
@@ -29,6 +31,10 @@ class Segment(Protocol):
 
     @property
     def epoch(self) -> int: ...
+
+    @property
+    def size(self) -> int:
+        """The bytes that grow with the number of samples."""
 
     def __len__(self) -> int: ...
 
@@ -46,6 +52,10 @@ class Update:
     epoch: int
     after: Floats
     rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+
+    @property
+    def size(self) -> int:
+        return self.rows.nbytes
 
     def __len__(self) -> int:
         return 1
@@ -71,44 +81,48 @@ class Corrections:
     steps: Floats | Indices
     unit: float = 1.0  # what the steps are multiples of
 
+    @property
+    def size(self) -> int:
+        return self.rows.nbytes + len(self) * self.steps.strides[0]
+
     def __len__(self) -> int:
         return len(self.rows)
 
     def weights(self, offsets: Indices) -> Floats:
-        a, found = self.before, []
-        for block in blocks(int(offsets[-1]) + 1, a.size):
-            rows = self.rows[block]
-            vectors = self.samples.normalised(rows) if a.ndim == 1 else augment(self.samples.X[rows])[:, None]
-            moves = self.unit * self.steps[block, ..., None] * vectors
-            moves[0] += a
-            path = np.cumsum(moves, axis=0)
-            found.append(path[offsets[(block.start <= offsets) & (offsets < block.stop)] - block.start])
-            a = path[-1]
-        return np.concatenate(found)
+        A, rows = np.atleast_2d(self.before).copy(), self.rows[: offsets[-1] + 1]
+        steps = self.steps[: len(rows)].reshape(len(rows), -1) * self.unit
+        if self.before.ndim == 1:
+            steps *= self.samples.signs[rows, None]
+        found = fastest(accumulate, len(rows) * A.size)(A, self.samples.X, rows, steps, offsets)
+        return found.reshape(-1, *self.before.shape)
 
     def corrected(self, offset: int) -> Indices:
         return self.rows[offset : offset + 1]
 
 
+def accumulate(A: Floats, X: Floats, rows: Indices, steps: Floats, offsets: Indices) -> Floats:
+    """Add the updates to A as training did, to the same bits, and keep the sums at these offsets."""
+    found, kept = np.empty((len(offsets), *A.shape)), 0
+    for made in range(len(rows)):
+        for k in range(len(A)):
+            if steps[made, k] != 0:
+                add_sample(A[k], steps[made, k], X, rows[made])
+        if made == offsets[kept]:
+            for k, j in np.ndindex(A.shape):  # numba takes seconds to compile `found[kept] = A`
+                found[kept, k, j] = A[k, j]
+            kept += 1
+    return found
+
+
 @dataclass(frozen=True, slots=True)
-class Converted:
-    """Another segment, with its weights in other units."""
+class Forgotten:
+    """A segment that there was no room for. Training is deterministic, so it can be made again."""
 
-    segment: Segment
-    convert: Convert
-
-    @property
-    def epoch(self) -> int:
-        return self.segment.epoch
+    epoch: int
+    length: int
 
     def __len__(self) -> int:
-        return len(self.segment)
-
-    def weights(self, offsets: Indices) -> Floats:
-        return self.convert(self.segment.weights(offsets))
-
-    def corrected(self, offset: int) -> Indices:
-        return self.segment.corrected(offset)
+        return self.length
 
 
 def _judge_converted(judge: Judge, back: Convert, weights: Floats) -> tuple[Floats, Indices]:
@@ -122,30 +136,30 @@ class Trace:
     start: Floats
     samples: Samples
     judge: Judge
-    segments: list[Segment] = field(default_factory=list)
+    segments: list[Segment | Forgotten] = field(default_factory=list)
     updates: int = 0
     criteria: list[float] | None = None  # one per row, where the weights alone do not determine it
+    replay: Callable[[], Iterator[Segment | None]] | None = None  # each epoch's segment, made afresh
+    convert: Convert = np.asarray  # from the segments' weights to those of `samples`
+    stored: int = 0  # bytes
 
     def add(self, segment: Segment) -> None:
         if len(segment):
-            self.segments.append(segment)
             self.updates += len(segment)
+            self.stored += segment.size
+            full = self.replay and self.stored > max(LEAST_ROOM, self.samples.X.nbytes // 4)
+            self.segments.append(Forgotten(segment.epoch, len(segment)) if full else segment)
 
     def weights(self, updates: Indices | None = None) -> Floats:
         """The weights after each of these updates (rising; 0 is the start), or after all."""
         updates = np.arange(self.updates + 1) if updates is None else updates
-        found = [segment.weights(offsets) for segment, offsets in self._locate(updates)]
+        found = [self.convert(segment.weights(offsets)) for segment, offsets in self._locate(updates)]
         return np.concatenate([self.start[None], *found] if updates[0] == 0 else found)
 
     def in_units_of(self, samples: Samples, there: Convert, back: Convert) -> "Trace":
         """The same training, with its weights converted to other features."""
-        segments: list[Segment] = [Converted(segment, there) for segment in self.segments]
         judge = partial(_judge_converted, self.judge, back)
-        return replace(self, start=there(self.start), samples=samples, judge=judge, segments=segments)
-
-    def epoch_ends(self) -> Indices:
-        """The start, and the last update of each segment."""
-        return np.cumsum([0, *map(len, self.segments)])
+        return replace(self, start=there(self.start), samples=samples, judge=judge, convert=there)
 
     def affordable_rows(self) -> int:
         """How many weight vectors can be judged on this data at small cost."""
@@ -170,25 +184,38 @@ class Trace:
         import pandas as pd
 
         updates = self.checkpoints()
-        weights = self.weights(updates)
+        found, epochs, corrected = [self.start[None]], [0], [""]
+        for segment, offsets in self._locate(updates):
+            found.append(self.convert(segment.weights(offsets)))
+            epochs += [segment.epoch] * len(offsets)
+            corrected += [_listed(segment.corrected(k)) for k in offsets.tolist()]
+        weights = np.concatenate(found)
         criterion, errors = self.judged(weights)
-        located = [(segment, k) for segment, offsets in self._locate(updates) for k in offsets.tolist()]
         return pd.DataFrame(
             {
                 "update": updates,
-                "epoch": [0, *(segment.epoch for segment, _ in located)],
+                "epoch": epochs,
                 **dict(zip(weight_names(self.start), weights.reshape(len(updates), -1).T, strict=True)),
                 "criterion": criterion if self.criteria is None else np.take(self.criteria, updates),
                 "errors": errors,
-                "corrected": ["", *(_listed(segment.corrected(k)) for segment, k in located)],
+                "corrected": corrected,
             }
         )
+
+    def epoch_ends(self) -> Indices:
+        """The start, and the last update of each segment."""
+        return np.cumsum([0, *map(len, self.segments)])
 
     def _locate(self, updates: Indices) -> Iterator[tuple[Segment, Indices]]:
         ends = self.epoch_ends()
         cuts = np.searchsorted(updates, ends, side="right")
+        again = self.replay() if self.replay else iter([])
         for i in np.flatnonzero(np.diff(cuts)):
-            yield self.segments[i], updates[cuts[i] : cuts[i + 1]] - ends[i] - 1
+            segment = self.segments[i]
+            if isinstance(segment, Forgotten):
+                with np.errstate(all="ignore"):
+                    segment = next(made for made in again if made and made.epoch == self.segments[i].epoch)
+            yield segment, updates[cuts[i] : cuts[i + 1]] - ends[i] - 1
 
 
 def weight_names(weights: Floats) -> list[str]:

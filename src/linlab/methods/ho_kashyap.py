@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, PositiveFloat
 
-from linlab.core.iterative import Epochs, Pass, epoch_limit, iterate, wrong_side
+from linlab.core.iterative import Epochs, Pass, epoch_limit, record, wrong_side
 from linlab.core.method import Method
 from linlab.core.run import Run, Status
 from linlab.core.samples import Floats, Indices, Samples
@@ -40,7 +40,7 @@ class HoKashyap(Method):
         separable = cache(partial(_separable, samples))
         b = np.full(len(samples), self.b0)
         a, e = solve(b)
-        trace = Trace(a, samples, partial(judge, samples), criteria=(criteria := [float(e @ e)]))
+        criteria = [float(e @ e)]
 
         def passes(a: Floats, e: Floats) -> Iterator[Pass]:
             for epoch in count(1):
@@ -51,8 +51,9 @@ class HoKashyap(Method):
                 criteria.append(float(e @ e))
                 yield Pass(a, Update(epoch, a))
 
+        trace = Trace(a, samples, partial(judge, samples), criteria=criteria)
         limit = epoch_limit(self.max_epochs, samples, usual=20_000)
-        run = iterate(trace, passes(a, e), limit, unfinished="left some |e| above the tolerance")
+        run = record(trace, passes(a, e), limit, unfinished="left some |e| above the tolerance")
         _, e = solve(b)
         if run.status == "step-limit" and not self.max_epochs and (e + b).min() <= 0 and not separable():
             reason = (

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from linlab.core.features import Seed
-from linlab.core.iterative import Epochs, Order, Pass, epoch_limit, iterate, pocketed, visiting_orders
+from linlab.core.iterative import Epochs, Order, Pass, descend, epoch_limit, pocketed, visiting_orders
 from linlab.core.loops import add_sample, discriminant, fastest
 from linlab.core.method import Inapplicable, Method
 from linlab.core.model import Machine
@@ -40,9 +40,10 @@ class LinearMachine(Method):
     def train(self, samples: Samples) -> Run:
         owners = np.arange(len(samples.classes))
         trace = Trace(self.start(samples), samples, partial(judge, samples, owners))
-        passes = corrections(trace, owners, self.rate, self.rivals == "all", self.order, self.seed)
+        rule = (self.rate, self.rivals == "all", self.order, self.seed)
+        passes = partial(corrections, trace.start, samples, owners, *rule)
         limit = epoch_limit(self.max_epochs, samples, usual=50_000 if self.order == "restart" else 1000)
-        run = iterate(trace, passes, limit, Machine)
+        run = descend(trace, passes, limit, model=Machine)
         return pocketed(run, Machine) if self.pocket else run
 
     def start(self, samples: Samples) -> Floats:
@@ -55,10 +56,9 @@ class LinearMachine(Method):
 
 
 def corrections(
-    trace: Trace, owners: Indices, rate: float, all_rivals: bool, order: Order, seed: int
+    A: Floats, samples: Samples, owners: Indices, rate: float, all_rivals: bool, order: Order, seed: int
 ) -> Iterator[Pass]:
     """Passes over weights (K, d + 1), whose row k is a discriminant of class owners[k]."""
-    A, samples = trace.start, trace.samples
     for epoch, visits in enumerate(visiting_orders(order, len(samples), seed), start=1):
         before, A = A, A.copy()
         loop = fastest(reward_and_punish, samples.X.size * len(A))
@@ -80,18 +80,18 @@ def reward_and_punish(
     rows, moves, made = np.empty(len(order), np.int32), np.empty((len(order), len(A)), np.int8), 0
     g = np.empty(len(A))
     for i in order:
-        own = rival = -1
+        own, rival, g_own, g_rival, true_class = 0, 0, -np.inf, -np.inf, y[i]
         for k in range(len(A)):
             g[k] = discriminant(A[k], X, i)
-            if owners[k] == y[i]:
-                if own < 0 or g[k] > g[own]:
-                    own = k
-            elif rival < 0 or g[k] > g[rival]:
-                rival = k
-        if g[own] > g[rival]:
+            # Selections, not branches: the processor cannot guess which class comes next.
+            mine = g[k] if owners[k] == true_class else -np.inf
+            theirs = -np.inf if owners[k] == true_class else g[k]
+            own, g_own = (k, mine) if mine > g_own else (own, g_own)
+            rival, g_rival = (k, theirs) if theirs > g_rival else (rival, g_rival)
+        if g_own > g_rival:
             continue
         for k in range(len(A)):
-            punished = k == rival or (all_rivals and owners[k] != y[i] and g[k] >= g[own])
+            punished = (k == rival) | (all_rivals & (g[k] >= g_own))
             moves[made, k] = move = 1 if k == own else -1 if punished else 0
             if move:
                 add_sample(A[k], move * rate, X, i)

@@ -1,8 +1,12 @@
-"""Descent on J_s = ‖Za − b‖²: batch, or Widrow and Hoff's single-sample rule (Duda, Hart and Stork, 5.8.4)."""
+"""Descent on J_s = ‖Za − b‖²: batch, or sample by sample (Widrow-Hoff).
+
+See Duda, Hart and Stork, 5.8.4.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from typing import Literal
 
 import numpy as np
@@ -13,8 +17,8 @@ from linlab.core.iterative import (
     Epochs,
     Pass,
     Start,
+    descend,
     epoch_limit,
-    iterate,
     starting_weights,
     visiting_orders,
     wrong_side,
@@ -59,13 +63,9 @@ class LeastMeanSquares(Method):
         b = target_vector(self.targets, samples)
         trace = Trace(starting_weights(self.init, samples, self.seed), samples, partial(judge, samples, b))
         rate = self.rate or self.stable_rate(samples)
-        if self.update == "batch":
-            passes, usual = self.batch_passes(trace.start, samples, b, rate), 10_000
-        else:
-            passes, usual = self.single_passes(trace.start, samples, b, rate), 1000
-        limit = epoch_limit(self.max_epochs, samples, usual)
-        unfinished = "left J_s above its minimum; standardised features descend faster"
-        run = iterate(trace, self.with_verdicts(passes, trace, b), limit, unfinished=unfinished)
+        limit = epoch_limit(self.max_epochs, samples, usual=10_000 if self.update == "batch" else 1000)
+        passes = partial(self.passes, trace.start, samples, b, rate)
+        run = descend(trace, passes, limit, unfinished="left J_s above its minimum")
         return replace(run, details={"rate": rate})
 
     def stable_rate(self, samples: Samples) -> float:
@@ -77,9 +77,8 @@ class LeastMeanSquares(Method):
         self, a: Floats, samples: Samples, b: Floats, rate: float
     ) -> Iterator[tuple[Pass, Floats]]:
         """a ← a − ρ_k Zᵀ(Za − b). Each pass comes with its Za − b."""
-        k, e = 0, samples.margins(a) - b
-        while True:
-            k += 1
+        e = samples.margins(a) - b
+        for k in count(1):
             a = a - (rate / k if self.step == "1/k" else rate) * samples.combine(e)
             e = samples.margins(a) - b
             yield Pass(a, Update(k, a)), e
@@ -98,16 +97,16 @@ class LeastMeanSquares(Method):
             # At a constant rate the weights circle the minimum, at a distance in proportion to it.
             if self.rate is None and not decay and e @ e > J * (1 - 1e-5):
                 rho = max(rho / 2, rate / (done + 1))
-            J = e @ e
+            J = float(e @ e)
 
-    def with_verdicts(self, passes: Iterator[tuple[Pass, Floats]], trace: Trace, b: Floats) -> Iterator[Pass]:
+    def passes(self, a: Floats, samples: Samples, b: Floats, rate: float) -> Iterator[Pass]:
         """Small steps prove nothing on badly scaled data, so J_s is held against its known minimum."""
-        samples = trace.samples
         best = least_squares(samples, self.targets, np.array([[1.0, -1.0]]))[0]
         least_error = samples.margins(best) - b
         near = (self.tolerance or (1e-6 if self.update == "batch" else 0.01)) ** 2 * (b @ b)
-        far = RUNAWAY * (b @ b + trace.judge(trace.start)[0])
-        for done, e in passes:
+        far = RUNAWAY * (b @ b + judge(samples, b, a)[0])
+        rule = self.batch_passes if self.update == "batch" else self.single_passes
+        for done, e in rule(a, samples, b, rate):
             gap = e - least_error
             if (excess := gap @ gap) <= near:
                 done = done._replace(verdict=("converged", "J_s is within the tolerance of its minimum."))

@@ -54,6 +54,6 @@ def least_squares(samples: Samples, targets: Targets, codes: Floats) -> Floats:
         moment = totals @ moments.deviations
     else:
         totals = codes[:, samples.y] * target_vector(targets, samples)
-        moment = sum(totals[:, block] @ moments.centred(block) for block in moments.blocks())
+        moment = np.sum([totals[:, block] @ moments.centred(block) for block in moments.blocks()], axis=0)
     w = moments.scatter(within=False).solve(moment)
     return np.column_stack([totals.sum(axis=1) / len(samples) - w @ moments.mean, w])

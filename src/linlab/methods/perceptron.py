@@ -13,8 +13,8 @@ from linlab.core.iterative import (
     Order,
     Pass,
     Start,
+    descend,
     epoch_limit,
-    iterate,
     pocketed,
     starting_weights,
     visiting_orders,
@@ -57,16 +57,17 @@ class Perceptron(Method):
     def train(self, samples: Samples) -> Run:
         trace = Trace(starting_weights(self.init, samples, self.seed), samples, partial(self.judge, samples))
         limit = epoch_limit(self.max_epochs, samples, usual=50_000 if self.order == "restart" else 1000)
-        run = iterate(trace, self.passes(trace, samples), limit)
+        run = descend(trace, partial(self.passes, trace.start, samples), limit)
         return pocketed(run) if self.pocket else run
 
-    def passes(self, trace: Trace, samples: Samples) -> Iterator[Pass]:
-        a = trace.start
+    def passes(self, a: Floats, samples: Samples) -> Iterator[Pass]:
+        k = 0
         for epoch, order in enumerate(visiting_orders(self.order, len(samples), self.seed), start=1):
             if self.update == "batch":
                 a, made = self.batch_pass(a, samples, epoch)
             else:
-                a, made = self.single_pass(a, samples, epoch, order, trace.updates)
+                a, made = self.single_pass(a, samples, epoch, order, k)
+            k += len(made or ())
             yield Pass(a, made)
 
     def judge(self, samples: Samples, weights: Floats) -> tuple[Floats, Indices]:
@@ -92,7 +93,7 @@ class Perceptron(Method):
         """a ← a + ρ_k z for each wrong sample in turn."""
         a = before.copy()
         rule = (self.rate, self.margin, self.step == "1/k", self.step == "absolute", self.order == "restart")
-        rows, steps = fastest(correct_in_turn, samples.X.size)(a, samples.X, samples.signs, order, k, *rule)
+        rows, steps = fastest(correct_in_turn, samples.X.size)(a, samples.X, samples.y, order, k, *rule)
         if self.step == "fixed":
             steps = np.broadcast_to(self.rate, len(rows))  # takes no memory
         made = Corrections(epoch, before, samples, rows, steps) if len(rows) else None
@@ -105,7 +106,7 @@ class Perceptron(Method):
 def correct_in_turn(
     a: Floats,
     X: Floats,
-    signs: Floats,
+    y: Indices,
     order: Indices,
     k: int,
     rate: float,
@@ -114,16 +115,20 @@ def correct_in_turn(
     absolute: bool,
     restart: bool,
 ) -> tuple[Indices, Floats]:
-    """One pass, changing `a` in place after k earlier updates. Returns each update's row and step."""
-    rows, steps, made = np.empty(len(order), np.int32), np.empty(len(order)), 0
+    """One pass, changing `a` in place after k earlier updates. Returns the rows, and steps that vary."""
+    varying = decay or absolute
+    rows, steps, made = np.empty(len(order), np.int32), np.empty(len(order) * varying), 0
     for i in order:
-        a_z = signs[i] * discriminant(a, X, i)
+        sign = 1.0 - 2.0 * y[i]
+        a_z = sign * discriminant(a, X, i)
         if not a_z > margin:
             rho = rate / (k + made + 1) if decay else rate
             if absolute:
                 rho = np.floor((margin - a_z) / squared_length(X, i)) + 1
-            add_sample(a, rho * signs[i], X, i)
-            rows[made], steps[made] = i, rho
+            add_sample(a, rho * sign, X, i)
+            rows[made] = i
+            if varying:
+                steps[made] = rho
             made += 1
             if restart:
                 break

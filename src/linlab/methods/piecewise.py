@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from linlab.core.features import Seed
-from linlab.core.iterative import Epochs, epoch_limit, iterate, pocketed
+from linlab.core.iterative import Epochs, descend, epoch_limit, pocketed
 from linlab.core.method import Method, PerClass, per_class
 from linlab.core.models.pieces import Pieces
 from linlab.core.run import Run
@@ -38,7 +38,7 @@ class Piecewise(Method):
         owners = np.repeat(np.arange(len(samples.classes)), per_class("pieces", self.pieces, samples))
         start = np.random.RandomState(self.seed).uniform(-0.01, 0.01, (len(owners), samples.dimension + 1))
         trace = Trace(start, samples, partial(judge, samples, owners))
-        passes = corrections(trace, owners, self.rate, False, self.order, self.seed)
+        passes = partial(corrections, start, samples, owners, self.rate, False, self.order, self.seed)
         model = partial(Pieces, owners=owners)
-        run = iterate(trace, passes, epoch_limit(self.max_epochs, samples, usual=1000), model)
+        run = descend(trace, passes, epoch_limit(self.max_epochs, samples, usual=1000), model=model)
         return pocketed(run, model) if self.pocket else run

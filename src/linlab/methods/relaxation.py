@@ -14,8 +14,8 @@ from linlab.core.iterative import (
     Order,
     Pass,
     Start,
+    descend,
     epoch_limit,
-    iterate,
     starting_weights,
     visiting_orders,
     wrong_side,
@@ -56,10 +56,12 @@ class Relaxation(Method):
         if self.margin <= self.tolerance and not a.any():
             raise Inapplicable("Zero weights already meet this margin. Set a margin above the tolerance.")
         squares = squared_lengths(samples)
-        passes = (self.batch_passes if self.update == "batch" else self.single_passes)(a, samples, squares)
+        passes = partial(
+            self.batch_passes if self.update == "batch" else self.single_passes, a, samples, squares
+        )
         limit = epoch_limit(self.max_epochs, samples, usual=50_000 if self.order == "restart" else 10_000)
         trace = Trace(a, samples, partial(self.judge, samples, squares))
-        return iterate(trace, passes, limit, unfinished="found a sample short of the margin")
+        return descend(trace, passes, limit, unfinished="found a sample short of the margin")
 
     def judge(self, samples: Samples, squares: Floats, weights: Floats) -> tuple[Floats, Indices]:
         """J_r, and the number of errors."""

@@ -53,11 +53,14 @@ class Test(NamedTuple):
         ) <= self.threshold
 
 
+NO_TEST = Test(NONE, 0.0)
+
+
 @dataclass(slots=True)
 class Node:
     counts: Indices
     label: int
-    test: Test = Test(NONE, 0.0)
+    test: Test = NO_TEST
     yes: int = NONE  # `no` is the node after it
 
 

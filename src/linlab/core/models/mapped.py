@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
@@ -98,11 +98,15 @@ class Mapped(Model):
             X = feature_map.apply(X)
         return X
 
+    def _parts(self, X: Floats) -> Iterator[Floats]:
+        width = max(X.shape[1], self.transform(X[:1]).shape[1])
+        return (self.transform(X[block]) for block in blocks(len(X), width))
+
     def scores(self, X: Floats) -> Floats:
-        return np.concatenate([self.inner.scores(self.transform(X[block])) for block in blocks(*X.shape)])
+        return np.concatenate([self.inner.scores(part) for part in self._parts(X)])
 
     def decide(self, X: Floats) -> Indices:
-        return np.concatenate([self.inner.decide(self.transform(X[block])) for block in blocks(*X.shape)])
+        return np.concatenate([self.inner.decide(part) for part in self._parts(X)])
 
     def linear_weights(self) -> Floats | None:
         weights = self.inner.linear_weights()
