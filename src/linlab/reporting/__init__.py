@@ -1,0 +1,1 @@
+"""Stored results and a template to Markdown, and Markdown to HTML, PDF and Word."""

@@ -1,10 +1,13 @@
 """Reading text and writing files, each done in one place."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 from linlab.support.errors import InputError
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -18,7 +21,10 @@ def decode(data: bytes) -> str:
     """Text from bytes in whatever encoding a user's program saved them."""
     import chardet
 
-    return data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
+    # Each word once: among numbers, one label repeated on every row makes chardet rule out Chinese.
+    words = b" ".join(dict.fromkeys(re.split(rb"[-\d.,;\t ]{3,}", data[:200_000])))
+    encoding = chardet.detect(words, include_encodings=ENCODINGS)["encoding"]
+    return data.decode(encoding or "utf-8", errors="replace")
 
 
 def read_text(path: Path) -> str:

@@ -75,12 +75,15 @@ def _key(location: tuple[int | str, ...], given: Any, missing: bool) -> str:
     return ".".join([*parts, str(location[-1])] if missing else parts)
 
 
-def parse_yaml(text: str, where: object) -> Any:
-    """YAML 1.2, in which `1e-3` is a number, `no` is text and a repeated key is an error."""
+def parse_yaml(text: str, where: object, as_text: bool = False) -> Any:
+    """YAML 1.2, in which `1e-3` is a number, `no` is text and a repeated key is an error.
+
+    With `as_text` every value stays as it was typed, so that 007 keeps its zeros.
+    """
     from ruamel.yaml import YAML, YAMLError
 
     try:
-        return YAML(typ="safe", pure=True).load(text)
+        return YAML(typ="base" if as_text else "safe", pure=True).load(text)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""

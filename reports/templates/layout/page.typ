@@ -1,0 +1,53 @@
+// A pandoc template. The date is fixed so that equal input gives equal bytes; it is never shown.
+#let accent = rgb("#0b5a8a")
+#let chinese = "$lang$".starts-with("zh")
+#let sans = ("Noto Sans SC", "Noto Sans CJK JP", "DejaVu Sans")
+#let latin = if chinese { (name: "Libertinus Serif", covers: "latin-in-cjk") } else { "Libertinus Serif" }
+#let horizontalrule = line(length: 100%, stroke: 0.4pt)
+
+#set document(title: [$title$], date: datetime(year: 1980, month: 1, day: 1))
+#set page(paper: "a4", margin: (x: 2.3cm, y: 2.3cm), numbering: "1")
+#set text(font: (latin, ..sans), size: if chinese { 10.5pt } else { 11pt }, lang: if chinese { "zh" } else { "en" })
+#set par(justify: true, leading: if chinese { 0.85em } else { 0.62em })
+// Noto Sans SC comes in one weight; its bold is the Japanese edition's.
+#show strong: set text(font: (latin, "Noto Sans CJK JP", ..sans))
+#show math.equation: set text(font: ("New Computer Modern Math", ..sans))
+#show heading: set text(font: (latin, "Noto Sans CJK JP", ..sans), fill: accent)
+#show heading: set block(above: 1.6em, below: 0.9em)
+#show link: set text(fill: accent)
+#show quote.where(block: true): it => block(width: 100%, fill: rgb("#f2f6f9"), inset: 8pt, stroke: (left: 2pt + accent), it.body)
+#show raw: set text(font: ("DejaVu Sans Mono", ..sans))
+#show raw.where(block: true): it => block(width: 100%, fill: luma(247), inset: 6pt, {
+  set par(justify: false, leading: 0.5em)
+  text(size: 6.7pt, it)
+})
+
+// Captions arrive numbered.
+#set figure(numbering: none)
+#show figure: set block(above: 1.4em, below: 1.4em)
+#show figure.caption: it => block(width: 92%, sticky: it.kind == table, align(center, block(align(left, text(size: 0.88em, it.body)))))
+#show figure.where(kind: table): set figure.caption(position: top)
+#show figure.where(kind: table): set block(breakable: true)
+#show figure.where(kind: table): it => layout(room => {
+  block(breakable: measure(it, width: room.width).height > 0.4 * room.height, it)
+})
+#set table(stroke: none, inset: (x: 5pt, y: 3.5pt), fill: (_, row) => if row > 0 and calc.even(row) { luma(246) })
+#set table.hline(stroke: 0.5pt)
+#show table: set par(justify: false, leading: 0.5em)
+#show table: it => layout(room => {
+  let natural = measure(text(size: 9.5pt, it)).width
+  let size = calc.max(7.5pt, calc.min(9.5pt, 9.2pt * (room.width / natural)))
+  block(stroke: (y: 0.8pt), text(size: size, it))
+})
+
+#align(center)[
+  #v(0.6cm)
+  $if(subtitle)$#text(size: 12pt, fill: luma(80))[$subtitle$]$endif$
+
+  #par(justify: false, text(size: 22pt, strong[$title$]))
+
+  $if(author)$#text(size: 12pt, fill: luma(80))[$author$]$endif$
+]
+#outline(title: [$toc-title$], depth: 2)
+
+$body$

@@ -1,0 +1,24 @@
+"""How the rate and the start change the perceptron's number of updates, with and without rescaling."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+from linlab.core.method import Method
+from linlab.core.samples import Samples
+
+RATES = (0.001, 0.01, 0.1, 1.0, 10.0)
+
+
+def study(samples: Samples, methods: Sequence[Method], rates: Sequence[float] = RATES) -> dict[str, Any]:
+    (method,) = methods
+    rates = sorted({*rates, method.spec()["rate"]})
+    rows = []
+    for rescale, init in product((False, True), ("zeros", "ones")):
+        changed = [
+            method.model_copy(update={"rate": rate, "init": init, "rescale": rescale}) for rate in rates
+        ]
+        runs = (variant.fit(samples) for variant in changed)
+        updates = [run.updates if run.status == "converged" else None for run in runs]
+        rows.append({"init": init, "rescale": rescale, "updates": updates})
+    return {"rates": rates, "rows": rows}

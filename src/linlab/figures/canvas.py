@@ -1,0 +1,134 @@
+"""The look that every figure shares, and saving it reproducibly."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from io import BytesIO
+from typing import Any
+
+import matplotlib.style
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from linlab.core.geometry import Box, bounding_box, widened
+from linlab.core.samples import Floats
+from linlab.support import fonts
+
+# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#444444")
+INK, FAINT = "#1a1a1a", "#8a8a8a"
+PAGE_WIDTH = 6.3  # inches
+PLANE_RATIO = 1.2
+
+STYLE = {
+    "font.family": ["Noto Sans SC", "DejaVu Sans"],
+    "font.size": 9.5,
+    "text.parse_math": False,  # a column named $x_1$ is text
+    "axes.titlesize": 9.5,
+    "axes.edgecolor": "#666666",
+    "axes.linewidth": 0.6,
+    "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+    "xtick.labelsize": 8.5,
+    "ytick.labelsize": 8.5,
+    "lines.linewidth": 1.4,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.2,
+    "hatch.linewidth": 0.5,
+    "savefig.dpi": 160,
+    "svg.hashsalt": "linlab",
+}
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    _load_font()
+    with matplotlib.style.context(["default", STYLE]):
+        yield
+
+
+@cache
+def _load_font() -> None:
+    font_manager.fontManager.addfont(fonts.CHINESE)
+
+
+def panels(count: int = 1, columns: int = 2, height: float | None = None) -> tuple[Figure, list[Axes]]:
+    """A figure that fits the page. `height` is that of one row, in inches."""
+    columns = min(count, columns)
+    rows = -(-count // columns)
+    height = height or (3.9 if count == 1 else 0.3 + 5.2 / columns)
+    figure = Figure((4.6 if count == 1 else PAGE_WIDTH, rows * height), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
+
+
+def nothing() -> Figure:
+    """For a figure that does not apply to this data; the template leaves it out."""
+    return Figure((0.1, 0.1))
+
+
+def notebook_axes() -> Axes:
+    from matplotlib import pyplot
+
+    with style():
+        return pyplot.subplots(figsize=(5, 4.2), layout="constrained")[1]
+
+
+def plane(ax: Axes, X: Floats, names: Sequence[str], equal: bool = False) -> Box:
+    """Frame these points. Both axes get one scale, so that right angles look right, unless the
+    features' ranges are far apart; `equal` insists."""
+    box = bounding_box(X)
+    if equal or 0.2 < (box[1] - box[0]) / (box[3] - box[2]) < 5:
+        box = widened(box, PLANE_RATIO)
+        ax.set_aspect("equal")
+    ax.set(xlim=box[:2], ylim=box[2:], xlabel=axis_name(names[0]), ylabel=axis_name(names[1]))
+    ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
+    return box
+
+
+def legend(figure: Figure, columns: int = 4) -> None:
+    """One legend for all panels, above them, where it can cover no data."""
+    entries: dict[str, Any] = {}
+    for ax in figure.axes:
+        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True):
+            entries.setdefault(label, handle)
+    if entries:
+        fitting = int(figure.get_figwidth() / (0.5 + 0.075 * max(map(_width, entries))))
+        columns = max(1, min(columns, fitting))
+        figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+
+
+def log_scale(axis: Axis) -> None:
+    """A logarithmic axis with plain numbers: the usual labels need the math parser, which is off."""
+    axis.axes.set(**{f"{axis.axis_name}scale": "log"})  # type: ignore[attr-defined]
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def axis_name(name: str) -> str:
+    return f"x{subscript(int(name[1:]))}" if name[:1] == "x" and name[1:].isdecimal() else shortened(name, 40)
+
+
+def shortened(name: object, most: int = 24) -> str:
+    text = " ".join(str(name).split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def export(figure: Figure, format: str) -> bytes:
+    if figure.get_layout_engine():  # lay out once for all formats
+        figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+        figure.set_layout_engine(None)
+    undated = {"svg": {"Date": None, "Creator": None}, "png": {"Software": None}}[format]
+    figure.savefig(buffer := BytesIO(), format=format, metadata=undated)
+    return buffer.getvalue()
+
+
+def _width(text: str) -> int:
+    return sum(2 if ord(character) > 0x2E7F else 1 for character in text)

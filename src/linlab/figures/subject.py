@@ -1,0 +1,42 @@
+"""What a figure is of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from linlab.core.samples import Samples
+from linlab.store import paths
+from linlab.store.datasets import StoredData
+from linlab.store.runs import StoredRun
+from linlab.support.files import read_record
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The stored results that an outline's entry names."""
+
+    report: str
+    dataset: str
+    variants: Sequence[str]
+    study: str
+
+    @cached_property
+    def data(self) -> StoredData:
+        return StoredData.load(self.dataset)
+
+    @property
+    def samples(self) -> Samples:
+        return self.data.samples
+
+    @cached_property
+    def runs(self) -> list[StoredRun]:
+        return [StoredRun(self.dataset, variant) for variant in self.variants]
+
+    @property
+    def run(self) -> StoredRun:
+        return self.runs[0]
+
+    @cached_property
+    def findings(self) -> dict[str, Any]:
+        return read_record(paths.path(paths.STUDY, report=self.report, study=self.study))

@@ -1,0 +1,25 @@
+"""The boundary after each update."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from linlab.core.thinning import evenly
+from linlab.figures.canvas import legend, nothing, panels
+from linlab.figures.marks import draw_line
+from linlab.figures.scatter import draw_scatter
+from linlab.figures.steps import MOST_STEPS, step_colours
+from linlab.figures.subject import Subject
+
+
+def figure(subject: Subject) -> Figure:
+    run = subject.run
+    if subject.samples.dimension != 2 or not run.moves_a_line:
+        return nothing()
+    figure, (ax,) = panels()
+    _, box = draw_scatter(ax, subject.samples)
+    colours, numbers = step_colours(ax, run), run.history["update"].to_numpy()
+    for row in evenly(len(numbers), MOST_STEPS):
+        draw_line(ax, run.path[row], box, color=colours.to_rgba(numbers[row]), linewidth=0.9)
+    draw_line(ax, np.array(run.metrics["weights"]), box, linewidth=2, label="g(x) = 0")
+    legend(figure)
+    return figure

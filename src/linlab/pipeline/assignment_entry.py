@@ -1,0 +1,43 @@
+"""An assignment's entry in the config: where its inputs are."""
+
+from pathlib import Path
+
+from linlab.support.errors import InputError
+from linlab.support.settings import Settings
+
+PRIVATE = Path("data/private")
+TABLES = (".csv", ".xlsx", ".xls", ".ods", ".tsv", ".txt")
+USUAL_ENDINGS = {
+    "submissions": ("", ".zip"),
+    "roster": TABLES,
+    "overrides": (".yaml", ".yml"),
+    "sheet": TABLES,
+}
+
+
+class AssignmentEntry(Settings):
+    path: str | None = None
+    """The assignment. Unset: config/assignments/<name>.yaml."""
+    submissions: str | None = None
+    """A folder or a zip. Unset: data/private/<name>/submissions or submissions.zip, once there."""
+    roster: str | None = None
+    """Unset: data/private/<name>/roster.csv or .xlsx, if there."""
+    overrides: str | None = None
+    """Unset: data/private/<name>/overrides.yaml, if there."""
+    sheet: str | None = None
+    """Canvas's or Moodle's export. Unset: data/private/<name>/sheet.csv, if there."""
+
+    def assignment_file(self, name: str) -> Path:
+        return Path(self.path or f"config/assignments/{name}.yaml")
+
+    def find(self, name: str, what: str) -> str | None:
+        """The input that the entry names, or else the one in its usual place."""
+        if named := getattr(self, what):
+            return named
+        usual = [PRIVATE / name / f"{what}{ending}" for ending in USUAL_ENDINGS[what]]
+        found = [path for path in usual if path.exists()]
+        if len(found) > 1:
+            found = [path for path in found if path.is_file() or any(path.glob("[!.]*"))]
+        if len(found) > 1:
+            raise InputError(f"There is both {found[0]} and {found[1]}. Keep the one that is current.")
+        return str(found[0]) if found else None

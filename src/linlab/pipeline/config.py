@@ -1,0 +1,92 @@
+"""What config/config.yaml may hold."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import ConfigDict, Field, field_validator, model_validator
+
+from linlab.core.method import Method
+from linlab.methods import lookup
+from linlab.pipeline.dataset import Dataset
+from linlab.support.errors import InputError, suggest
+from linlab.support.settings import Settings, read_yaml
+
+Language = Literal["en", "zh"]
+Text = str | dict[Language, str]
+
+
+class Variant(Settings):
+    """A method with its settings, which stand beside `method` as further keys."""
+
+    model_config = ConfigDict(extra="allow")
+
+    method: str
+    datasets: tuple[str, ...] | None = None
+    """The data sets to train on. Unset: all."""
+
+    def suits(self, dataset: str) -> bool:
+        return self.datasets is None or dataset in self.datasets
+
+
+class Report(Settings):
+    template: str
+    title: Text
+    datasets: tuple[str, ...] = Field(min_length=1)
+    variants: tuple[str, ...] = Field(min_length=1)
+    languages: tuple[Language, ...] = Field(("en", "zh"), min_length=1)
+    formats: tuple[Literal["html", "pdf", "docx"], ...] = Field(("html", "pdf", "docx"), min_length=1)
+    public: bool = False
+
+
+class Config(Settings):
+    version: Literal[1] = 1
+    course: Text = ""
+    author: Text = ""
+    datasets: dict[str, Dataset] = Field(default_factory=dict)
+    variants: dict[str, Variant] = Field(default_factory=dict)
+    reports: dict[str, Report] = Field(default_factory=dict)
+
+    @field_validator("datasets", "variants", "reports", mode="before")
+    @classmethod
+    def _empty_section(cls, entries: Any) -> Any:
+        return {} if entries is None else entries
+
+    @model_validator(mode="after")
+    def _names_refer_to_entries(self) -> Self:
+        for section in ("datasets", "variants", "reports"):
+            name, count = (Counter(map(str.lower, getattr(self, section))).most_common(1) or [("", 0)])[0]
+            if count > 1:
+                raise InputError(f"{section}.{name}: two names differ only in letter case. Rename one.")
+        for name, variant in self.variants.items():
+            require_known(f"variants.{name}.datasets", variant.datasets or (), self.datasets)
+        for name, report in self.reports.items():
+            require_known(f"reports.{name}.datasets", report.datasets, self.datasets)
+            require_known(f"reports.{name}.variants", report.variants, self.variants)
+        return self
+
+
+def require_known(key: str, names: Iterable[str], entries: Mapping[str, Any]) -> None:
+    for name in names:
+        if name not in entries:
+            raise InputError(f"{key}: there is no '{name}'. {suggest(name, entries)}")
+
+
+def load_config(file: Path) -> Config:
+    config = Config.parse(read_yaml(file) or {}, file)
+    for name, dataset in config.datasets.items():
+        for path in map(Path, dataset.files()):
+            if not path.is_file():
+                nearby = sorted(str(other) for other in path.parent.glob("*") if other.is_file())
+                hint = suggest(path, nearby[:200]) if nearby else "Paths start from the course folder."
+                raise InputError(f"{file}: datasets.{name}.path: there is no file '{path}'. {hint}")
+    return config
+
+
+def method_of(variant: Variant, where: str) -> Method:
+    try:
+        kind = lookup(variant.method)
+    except InputError as error:
+        raise InputError(f"{where}.method: {error}") from None
+    return kind.parse(variant.model_extra, where)

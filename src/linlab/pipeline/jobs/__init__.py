@@ -1,0 +1,1 @@
+"""The work behind each rule: functions of one `Job`, run in a worker."""

@@ -1,0 +1,41 @@
+"""Raw files to samples."""
+
+from hashlib import file_digest
+from pathlib import Path
+from typing import Any
+
+from linlab.pipeline.dataset import Dataset
+from linlab.pipeline.job import Job
+from linlab.readers import read
+from linlab.readers.edits import apply_edits
+from linlab.store.datasets import StoredData
+from linlab.support.errors import InputError
+
+
+def ingest(job: Job, name: str, source: dict[str, Any]) -> None:
+    dataset = Dataset.model_validate(source)
+    facts: dict[str, Any] = {
+        "label": None,
+        "dropped_rows": 0,
+        "notes": [],
+        "generated": source.get("generate"),
+    }
+    try:
+        if dataset.generate:
+            samples, test = dataset.generate.samples_drawn(), None
+            samples = samples.select(dataset.classes or samples.classes)
+        else:
+            reading = read(dataset, Path())
+            samples, test = reading.samples, reading.test
+            notes = [{lang: note.text(lang) for lang in ("en", "zh")} for note in reading.notes]
+            facts |= {"label": reading.label, "dropped_rows": reading.dropped_rows, "notes": notes}
+        samples, moves = apply_edits(samples, dataset.edits)
+    except InputError as error:
+        raise InputError(f"datasets.{name}: {error}") from None
+    facts["files"] = [{"name": file.name, "sha256": _sha256(file)} for file in job.inputs]
+    StoredData(name, samples, test, moves, facts).save()
+
+
+def _sha256(file: Path) -> str:
+    with file.open("rb") as stream:
+        return file_digest(stream, "sha256").hexdigest()

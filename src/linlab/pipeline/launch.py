@@ -1,0 +1,35 @@
+"""Running the workflow from Python: the commands use the same rules as `snakemake`."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from linlab.pipeline.workers import PREFIX
+from linlab.support.errors import InputError
+from linlab.support.shipped import PROFILES, WORKFLOW
+
+SNAKEMAKE = [sys.executable, "-m", "snakemake"]
+PROGRESS = re.compile(r"(\d+) of (\d+) steps")
+
+
+def build(folder: Path, arguments: Sequence[str], progress: Callable[[int, int], None]) -> None:
+    """Build in `folder` from its config/config.yaml. `arguments` are targets, then Snakemake's flags."""
+    installed = ["--snakefile", str(WORKFLOW), "--workflow-profile", str(PROFILES / "default")]
+    said = []
+    with subprocess.Popen(
+        [*SNAKEMAKE, *arguments, *installed],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as snakemake:
+        for line in snakemake.stdout or ():
+            said.append(line.rstrip())
+            if steps := PROGRESS.match(line):
+                progress(int(steps[1]), int(steps[2]))
+    if snakemake.returncode:
+        causes = [line.removeprefix(PREFIX) for line in said if line.startswith(PREFIX)]
+        raise InputError("\n".join(dict.fromkeys(causes or said[-8:])))

@@ -1,0 +1,152 @@
+"""The part of the plan that makes reports: studies, figures, Markdown, and each format."""
+
+from pathlib import Path
+
+from linlab.pipeline.config import require_known
+from linlab.pipeline.outline import Item, Outline, load_outline
+from linlab.pipeline.plan import Plan, Wildcards, by_slug
+from linlab.pipeline.specs import source_file, spec
+from linlab.reporting.templates import LAYOUTS, find_template, partials, template_names
+from linlab.store import paths
+from linlab.support.errors import InputError, suggest
+from linlab.support.shipped import PACKAGE
+
+FIGURES, STUDIES = "linlab.figures", "linlab.analysis.studies"
+
+
+class ReportPlan:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.entries = plan, plan.config.reports
+        self.names = by_slug(self.entries)
+        self.outlines = {name: self._outline(name) for name in self.entries}
+
+    def files(self, *names: str) -> list[str]:
+        """The finished files of these reports."""
+        return [
+            paths.fill(paths.REPORT, report=name, lang=lang, format=format)
+            for name in names
+            for lang in self.entries[name].languages
+            for format in self.entries[name].formats
+        ]
+
+    def runs(self, name: str) -> list[tuple[str, str]]:
+        return self.plan.pairs(self.entries[name].datasets, self.entries[name].variants)
+
+    def study_inputs(self, wildcards: Wildcards) -> list[str]:
+        _, item = self._item(wildcards.report, "studies", wildcards.study)
+        return _data_files([item.dataset] if item.dataset else [], analysed=False)
+
+    def study(self, wildcards: Wildcards) -> str:
+        _, item = self._item(wildcards.report, "studies", wildcards.study)
+        return spec(
+            "analyse.study",
+            [module := f"{STUDIES}.{item.kind}", *self.plan.code_of(item.variants)],
+            module=module,
+            dataset=item.dataset,
+            methods=[self.plan.methods[variant].spec() for variant in item.variants],
+            options=item.model_extra,
+        )
+
+    def figure_inputs(self, wildcards: Wildcards) -> list[str]:
+        report, item = self._item(wildcards.report, "figures", wildcards.figure)
+        return [
+            *_data_files([item.dataset] if item.dataset else []),
+            *_run_files([(item.dataset or "", variant) for variant in item.variants]),
+            *([paths.fill(paths.STUDY, report=report, study=item.study)] if item.study else []),
+        ]
+
+    def figure(self, wildcards: Wildcards) -> str:
+        report, item = self._item(wildcards.report, "figures", wildcards.figure)
+        module = f"{FIGURES}.{item.kind}"
+        subject = {"report": report, "dataset": item.dataset, "variants": item.variants, "study": item.study}
+        return spec("draw.draw", [module], module=module, subject=subject, options=item.model_extra)
+
+    def markdown_inputs(self, wildcards: Wildcards) -> list[str]:
+        name = self.names[wildcards.report]
+        entry = self.entries[name]
+        return [
+            *map(str, [self._template(name, f"{wildcards.lang}.md"), *partials()]),
+            *_data_files(list(entry.datasets)),
+            *_run_files(self.runs(name)),
+            *(paths.fill(paths.STUDY, report=name, study=study) for study in self.outlines[name].studies),
+        ]
+
+    def markdown(self, wildcards: Wildcards) -> str:
+        name, config = self.names[wildcards.report], self.plan.config
+        entry, outline = self.entries[name], self.outlines[name]
+        return spec(
+            "report.compose",
+            self.plan.code_of(entry.variants),
+            name=name,
+            template=entry.template,
+            lang=wildcards.lang,
+            heading={"title": entry.title, "course": config.course, "author": config.author},
+            datasets=entry.datasets,
+            runs=self.runs(name),
+            studies=list(outline.studies),
+            figures=list(outline.figures),
+        )
+
+    def figure_files(self, name: str, suffix: str) -> list[str]:
+        figures = self.outlines[name].figures
+        return [paths.fill(paths.FIGURE, report=name, figure=figure) + suffix for figure in figures]
+
+    def render_inputs(self, wildcards: Wildcards) -> list[str]:
+        return [
+            *self.figure_files(
+                self.names[wildcards.report], ".png" if wildcards.format == "docx" else ".svg"
+            ),
+            *(str(find_template(file)) for file in LAYOUTS[wildcards.format]),
+        ]
+
+    def render(self, wildcards: Wildcards) -> str:
+        return spec("report.render", format=wildcards.format)
+
+    def _item(self, report_slug: str, section: str, slug: str) -> tuple[str, Item]:
+        items = getattr(self.outlines[report := self.names[report_slug]], section)
+        return report, items[by_slug(items)[slug]]
+
+    def _template(self, report: str, suffix: str) -> Path:
+        template = self.entries[report].template
+        file = find_template(f"{template}.{suffix}")
+        if not file.is_file():
+            known = template in template_names()
+            fix = "Write it, or leave that language out." if known else suggest(template, template_names())
+            where = f"{self.plan.file}: reports.{report}.template"
+            raise InputError(f"{where}: there is no reports/templates/{file.name}. {fix}")
+        return file
+
+    def _outline(self, name: str) -> Outline:
+        entry, where = self.entries[name], f"{self.plan.file}: reports.{name}"
+        for lang in entry.languages:
+            self._template(name, f"{lang}.md")
+        file = find_template(f"{entry.template}.yaml")
+        if not file.is_file():
+            return Outline()
+        variants = {variant: self.plan.methods[variant].spec() for variant in entry.variants}
+        runs = {d: [v for _, v in self.plan.pairs([d], entry.variants)] for d in entry.datasets}
+        outline = load_outline(file, where, datasets=entry.datasets, variants=variants, runs=runs)
+        for package, items in ((STUDIES, outline.studies), (FIGURES, outline.figures)):
+            for key, item in items.items():
+                _require_kind(f"{file}: {key}.kind", package, item.kind)
+                require_known(f"{file}: {key}.study", filter(None, [item.study]), outline.studies)
+                needed = f"which '{key}' in {file.name} needs"
+                require_known(f"{where}.datasets, {needed}", filter(None, [item.dataset]), runs)
+                trained = dict.fromkeys(runs.get(item.dataset or "", ())) if package == FIGURES else variants
+                require_known(f"{where}.variants on '{item.dataset}', {needed}", item.variants, trained)
+        return outline
+
+
+def _require_kind(key: str, package: str, kind: str) -> None:
+    if not source_file(f"{package}.{kind}"):
+        files = PACKAGE.parent.joinpath(*package.split(".")).glob("[a-z]*.py")
+        raise InputError(f"{key}: there is no '{kind}'. {suggest(kind, sorted(file.stem for file in files))}")
+
+
+def _data_files(datasets: list[str], analysed: bool = True) -> list[str]:
+    patterns = [*paths.DATASET_FILES, *([paths.SEPARABILITY] if analysed else [])]
+    return [paths.fill(pattern, dataset=dataset) for dataset in datasets for pattern in patterns]
+
+
+def _run_files(runs: list[tuple[str, str]]) -> list[str]:
+    return [paths.fill(pattern, dataset=d, variant=v) for d, v in runs for pattern in paths.RUN_FILES]

@@ -1,0 +1,64 @@
+"""What a template can see: the report's stored data sets, runs and studies, and their provenance."""
+
+import inspect
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+from linlab.core.method import Method
+from linlab.methods import create
+from linlab.store import paths
+from linlab.store.datasets import StoredData
+from linlab.store.runs import StoredRun
+from linlab.support.files import read_record
+
+LIBRARIES = ("linlab", "numpy", "scipy", "numba", "matplotlib", "snakemake")
+
+
+@dataclass(frozen=True)
+class Contents:
+    name: str
+    template: str
+    lang: str
+    heading: dict[str, str | dict[str, str]]
+    datasets: Sequence[str]
+    runs: Sequence[tuple[str, str]]
+    studies: Sequence[str]
+    figures: Sequence[str]
+
+    def variables(self) -> dict[str, Any]:
+        return {
+            **{key: in_language(words, self.lang) for key, words in self.heading.items()},
+            "lang": self.lang,
+            "data": {name: StoredData.load(name) for name in self.datasets},
+            "runs": {d: {v: StoredRun(d, v) for on, v in self.runs if on == d} for d in self.datasets},
+            "studies": {
+                s: read_record(paths.path(paths.STUDY, report=self.name, study=s)) for s in self.studies
+            },
+            "versions": {library: version(library) for library in LIBRARIES},
+            "source_of": source_of,
+            "settings_of": settings_of,
+        }
+
+
+def in_language(words: str | dict[str, str], lang: str) -> str:
+    return words if isinstance(words, str) else words.get(lang, next(iter(words.values()), ""))
+
+
+def source_of(run: StoredRun) -> dict[str, str]:
+    """The text of each file of the method that ran, by its path in the package."""
+    modules = [type(part).__module__ for part in create(run.metrics["settings"]).parts()]
+    return {f"{name.replace('.', '/')}.py": inspect.getsource(sys.modules[name]) for name in modules}
+
+
+def settings_of(run: StoredRun) -> dict[str, Any]:
+    """The settings that differ from the method's defaults."""
+    return _changed(create(run.metrics["settings"]))
+
+
+def _changed(method: Method) -> dict[str, Any]:
+    changed = method.model_dump(mode="json", exclude_defaults=True, serialize_as_any=True)
+    nested = {key: value for key, value in method if isinstance(value, Method)}
+    return changed | {key: {"method": base.name, **_changed(base)} for key, base in nested.items()}

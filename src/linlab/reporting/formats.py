@@ -1,0 +1,88 @@
+"""Markdown to HTML, PDF and Word, through pandoc and Typst."""
+
+import os
+import shutil
+import string
+import subprocess
+import sys
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from linlab.reporting.glyphs import font_face, spell_out_missing, subset
+from linlab.reporting.templates import find_template
+from linlab.support import fonts
+from linlab.support.errors import InputError
+
+MARKDOWN = "markdown+east_asian_line_breaks-citations-fancy_lists-example_lists"
+FIXED_DATE = 315_532_800  # 1980, the first date that a zip file can hold
+
+
+def convert(markdown: str, format: str) -> bytes:
+    return {"html": _html, "pdf": _pdf, "docx": _docx}[format](markdown)
+
+
+def _html(markdown: str) -> bytes:
+    template = f"--template={_layout('page.html')}"
+    page = _pandoc(
+        markdown, "html", "svg", template, "--mathml", "--toc", "--toc-depth=2", "--embed-resources"
+    )
+    style = (
+        font_face("Report Math", _layout("math.woff2").read_bytes())
+        + font_face("Report Sans", subset(fonts.CHINESE, markdown + string.printable + "‘’“”–—…"))
+        + _layout("page.css").read_text("utf-8")
+    )
+    script = _layout("player.js").read_text("utf-8")
+    return page.replace(b"</head>", f"<style>{style}</style><script>{script}</script></head>".encode(), 1)
+
+
+def _pdf(markdown: str) -> bytes:
+    import typst
+
+    source = _pandoc(spell_out_missing(markdown), "typst", "svg", f"--template={_layout('page.typ')}")
+    try:
+        # PDF/A refuses a missing glyph, which Typst would otherwise drop in silence.
+        return typst.compile(source, root=".", font_paths=_typst_fonts(), pdf_standards=["a-2b"])
+    except typst.TypstError as error:
+        raise InputError(f"Typst could not make the PDF: {error}") from None
+
+
+def _docx(markdown: str) -> bytes:
+    layout = f"--reference-doc={_layout('page.docx')}", f"--lua-filter={_layout('contents.lua')}"
+    return _pandoc(markdown, "docx", "png", *layout)
+
+
+def _pandoc(markdown: str, to: str, pictures: str, *options: str) -> bytes:
+    command = [_pandoc_program(), f"--from={MARKDOWN}", f"--to={to}", "--output=-", "--fail-if-warnings"]
+    # Wide columns keep pandoc from fixing a table's widths by the length of its source lines.
+    command += ["--columns=100000", f"--default-image-extension={pictures}", *options]
+    environment = {**os.environ, "SOURCE_DATE_EPOCH": str(FIXED_DATE)}
+    done = subprocess.run(command, input=markdown.encode(), capture_output=True, env=environment)
+    if done.returncode:
+        raise InputError(
+            f"pandoc could not convert the report: {done.stderr.decode(errors='replace').strip()}"
+        )
+    return done.stdout
+
+
+def _pandoc_program() -> str:
+    """The environment's own pandoc (conda-forge's), else the one that pip installs with linlab."""
+    bundle = find_spec("pypandoc")
+    folders = [Path(sys.prefix) / "bin", *([Path(bundle.origin or "").parent / "files"] if bundle else [])]
+    program = shutil.which("pandoc", path=os.pathsep.join(map(str, [*folders, *os.get_exec_path()])))
+    if not program:
+        raise InputError("pandoc is not installed. Run `make`, or install pandoc 3 from conda-forge.")
+    return program
+
+
+@cache
+def _typst_fonts() -> Any:
+    import typst
+
+    files = (fonts.CHINESE, fonts.CHINESE_BOLD, fonts.SYMBOLS)
+    return typst.Fonts(include_system_fonts=False, font_paths=[str(file.parent) for file in files])
+
+
+def _layout(name: str) -> Path:
+    return find_template(f"layout/{name}")

@@ -1,0 +1,77 @@
+"""Values to Markdown. Whatever a template prints is text, unless it is marked as `Markup`."""
+
+import math
+import re
+import string
+from collections.abc import Iterable
+from typing import Any
+
+from markupsafe import Markup
+
+PUNCTUATION = str.maketrans({character: f"\\{character}" for character in string.punctuation})
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+NONE = "–"
+
+
+def text(value: Any) -> Markup:
+    """Every mark of punctuation is escaped, so no name can become markup, math or a table's column."""
+    if isinstance(value, Markup):
+        return value
+    if value is None or isinstance(value, float):
+        return number(value)
+    return Markup(re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(value)).translate(PUNCTUATION))
+
+
+def number(value: float | None, digits: int = 4) -> Markup:
+    """Rounded to significant digits, but never within the whole part; whole numbers get separators."""
+    if value is None or not math.isfinite(value):
+        return Markup(NONE)
+    if isinstance(value, int):
+        shown = f"{value:,}"
+    elif value and not 1e-4 <= abs(value) < 1e7:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        shown = f"{float(mantissa):.{digits}g}×10{str(int(exponent)).translate(SUPERSCRIPTS)}"
+    else:
+        shown = f"{value + 0.0:.{max(digits, len(str(round(abs(value)))))}g}"
+    return Markup(shown.replace("-", "−"))
+
+
+def vector(values: Iterable[float] | None, digits: int = 4, most: int = 12) -> Markup:
+    """(a, b, …); rounding noise far below the largest entry is shown as 0."""
+    if values is None:
+        return Markup(NONE)
+    entries = list(values)
+    noise = 1e-15 * max((abs(entry) for entry in entries if entry), default=0)
+    shown = [number(0.0 if entry and abs(entry) < noise else entry, digits) for entry in entries[:most]]
+    return Markup(f"({', '.join(shown)}{', …' if len(entries) > most else ''})")
+
+
+def percent(share: float | None, decimals: int = 1) -> Markup:
+    return Markup(NONE if share is None else f"{100 * share:.{decimals}f}%")
+
+
+def code(source: str, language: str = "") -> Markup:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+    return Markup(f"\n{fence}{language}\n{source.rstrip()}\n{fence}\n")
+
+
+def series(items: Iterable[Any], lang: str) -> Markup:
+    """a, b and c, as each language writes it."""
+    comma, last = {"en": (", ", " and "), "zh": ("、", "、")}[lang]
+    *first, final = [str(text(item)) for item in items] or [""]
+    return Markup(comma.join(first) + last + final if first else final)
+
+
+def counted(count: int, singular: str, plural: str = "") -> Markup:
+    """English only: 1 update, 2 updates."""
+    return Markup(f"{number(count)} {singular if count == 1 else plural or singular + 's'}")
+
+
+def settings(value: Any, nested: bool = False) -> str:
+    """Settings as the config would give them."""
+    if isinstance(value, dict):
+        pairs = ", ".join(f"{key}: {settings(item, nested=True)}" for key, item in value.items())
+        return f"{{{pairs}}}" if nested else pairs
+    if isinstance(value, list):
+        return f"[{', '.join(settings(item, nested=True) for item in value)}]"
+    return value if isinstance(value, str) else str(value).lower().removesuffix(".0")

@@ -1,0 +1,1 @@
+"""What the pipeline keeps under results/: where each file is, and how it is written and read."""

@@ -1,0 +1,83 @@
+"""One variant trained on one data set: its history, metrics and model."""
+
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from linlab.core.model import Model
+from linlab.core.run import Run
+from linlab.core.samples import Floats
+from linlab.store import paths
+from linlab.support.files import read_record, write_file, write_record
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    """Each file is read on first use."""
+
+    dataset: str
+    variant: str
+
+    def save(self, run: Run, metrics: dict[str, Any]) -> None:
+        write_file(self._path(paths.HISTORY), run.history.to_csv(index=False, lineterminator="\n"))
+        write_record(self._path(paths.MODEL), {"model": encode(run.model)})
+        write_record(self._path(paths.METRICS), metrics)
+
+    @cached_property
+    def metrics(self) -> dict[str, Any]:
+        return read_record(self._path(paths.METRICS))
+
+    @cached_property
+    def model(self) -> Model | None:
+        return decode(read_record(self._path(paths.MODEL))["model"])
+
+    @cached_property
+    def history(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        table = pd.read_csv(self._path(paths.HISTORY), dtype={"corrected": str}, float_precision="round_trip")
+        return table.fillna({"corrected": ""})
+
+    @cached_property
+    def path(self) -> Floats:
+        """The history's weights, a row per update; no columns unless they are one vector."""
+        return self.history.filter(regex=r"^w\d+$").to_numpy(dtype=float)
+
+    @property
+    def moves_a_line(self) -> bool:
+        """Whether the history is that of one line among the features, with no map in between."""
+        return self.path.shape[1] == len(self.metrics["weights"] or ()) == 3
+
+    def _path(self, pattern: str) -> Path:
+        return paths.path(pattern, dataset=self.dataset, variant=self.variant)
+
+
+def encode(value: Any) -> Any:
+    """A model as plain data. Not a pickle, so stored runs stay readable and safe to open."""
+    if is_dataclass(value):
+        parts = {field.name: encode(getattr(value, field.name)) for field in fields(value)}
+        return {"type": f"{type(value).__module__}.{type(value).__name__}", "fields": parts}
+    if isinstance(value, np.ndarray):
+        return {"array": value.ravel().tolist(), "shape": value.shape, "dtype": value.dtype.name}
+    return [encode(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+def decode(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(map(decode, value))
+    if not isinstance(value, dict):
+        return value
+    if "array" in value:
+        return np.array(value["array"], dtype=value["dtype"]).reshape(value["shape"])
+    module, _, name = value["type"].removeprefix("linlab.").rpartition(".")
+    kind = getattr(import_module(f"linlab.{module}"), name)
+    if not is_dataclass(kind) or not isinstance(kind, type):
+        raise TypeError(f"{value['type']} is not part of a model")
+    return kind(**{key: decode(part) for key, part in value["fields"].items()})

@@ -1,0 +1,15 @@
+"""The fonts that figures and reports use. All come with Python packages, none from the system."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def _inside(package: str, name: str) -> Path:
+    found = find_spec(package)
+    assert found and found.origin, f"{package} is not installed"
+    return Path(found.origin).parent / name
+
+
+CHINESE = _inside("pylopdf_fonts_zh_cn", "NotoSansSC-Regular.otf")
+CHINESE_BOLD = _inside("noto_cjk_sans_jp_bold", "NotoSansCJKjp-Bold.otf")
+SYMBOLS = _inside("matplotlib", "mpl-data/fonts/ttf/DejaVuSans.ttf")

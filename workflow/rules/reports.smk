@@ -1,0 +1,57 @@
+rule study:
+    input:
+        report_plan.study_inputs,
+    output:
+        paths.STUDY,
+    log:
+        "logs/study/{report}/{study}.log",
+    params:
+        spec=report_plan.study,
+    run:
+        workers.call(input, output, params, log)
+
+
+rule draw:
+    input:
+        report_plan.figure_inputs,
+    output:
+        svg=paths.FIGURE + ".svg",
+        png=paths.FIGURE + ".png",
+    log:
+        "logs/draw/{report}/{figure}.log",
+    params:
+        spec=report_plan.figure,
+    run:
+        workers.call(input, output, params, log)
+
+
+rule compose:
+    input:
+        report_plan.markdown_inputs,
+    output:
+        paths.MARKDOWN,
+    log:
+        "logs/compose/{report}.{lang}.log",
+    params:
+        spec=report_plan.markdown,
+    run:
+        workers.call(input, output, params, log)
+
+
+rule render:
+    input:
+        report_plan.render_inputs,
+        markdown=paths.MARKDOWN,
+    output:
+        paths.REPORT,
+    log:
+        "logs/render/{report}.{lang}.{format}.log",
+    params:
+        spec=report_plan.render,
+    run:
+        workers.call(input, output, params, log)
+
+
+rule reports:
+    input:
+        report_plan.files(*plan.config.reports),

@@ -1,0 +1,44 @@
+from functools import partial
+
+
+rule ingest:
+    input:
+        plan.raw_files,
+    output:
+        paths.DATASET_FILES,
+    log:
+        "logs/ingest/{dataset}.log",
+    params:
+        spec=plan.ingest,
+    run:
+        workers.call(input, output, params, log)
+
+
+rule analyse:
+    input:
+        paths.DATASET_FILES,
+    output:
+        paths.SEPARABILITY,
+    log:
+        "logs/analyse/{dataset}.log",
+    params:
+        spec=plan.analyse,
+    run:
+        workers.call(input, output, params, log)
+
+
+for variant in plan.variants:
+
+    rule:
+        name:
+            f"train_{variant}"
+        input:
+            paths.DATASET_FILES,
+        output:
+            expand(paths.RUN_FILES, variant=variant, allow_missing=True),
+        log:
+            f"logs/train/{{dataset}}/{variant}.log",
+        params:
+            spec=partial(plan.train, variant),
+        run:
+            workers.call(input, output, params, log)
