@@ -16,14 +16,14 @@ from linlab.grading.programs.sources import MOST_CALLS, seed_of
 
 SCRIPT = "linlab_script"
 DRAWING = """
-    addpoints alpha animatedline annotation area axes axis bar box camlight caxis cla clabel clf close colorbar
-    colormap contour contour3 contourf daspect drawnow errorbar exportgraphics ezplot ezsurf figure fill fill3
-    fimplicit findall findobj fplot fsurf gca gcf get getframe grid groot gscatter gtext histogram hold image
-    imagesc imshow imwrite legend light lighting line linkaxes loglog mesh movie msgbox nexttile patch pbaspect
-    plot plot3 print quiver quiver3 rectangle refline rotate3d saveas savefig scatter scatter3 semilogx semilogy
-    set sgtitle shading shg stairs stem subplot subtitle suptitle surf text tiledlayout title uistack view
-    waitbar waitforbuttonpress xlabel xline xticklabels xticks ylabel yline yticklabels yticks yyaxis zlabel zoom
-    clc pause beep keyboard
+    addpoints alpha animatedline annotation area axes axis bar beep box camlight caxis cla clabel clc clf
+    close colorbar colormap contour contour3 contourf daspect drawnow errorbar exportgraphics ezplot ezsurf
+    figure fill fill3 fimplicit findall findobj fplot fsurf gca gcf get getframe gobjects grid groot
+    gscatter gtext histogram hold image imagesc imshow imwrite keyboard legend light lighting line linkaxes
+    loglog mesh movie msgbox nexttile patch pause pbaspect plot plot3 print quiver quiver3 rectangle refline
+    rotate3d saveas savefig scatter scatter3 semilogx semilogy set sgtitle shading shg stairs stem subplot
+    subtitle suptitle surf text tiledlayout title uistack view waitbar waitforbuttonpress xlabel xline
+    xticklabels xticks ylabel yline yticklabels yticks yyaxis zlabel zoom
 """
 SHORT = {
     **dict.fromkeys(DRAWING.split(), "varargout = repmat({linlab_blank()}, 1, nargout);"),
@@ -34,7 +34,7 @@ SHORT = {
     "get": "varargout = {[0 1]};",
     "input": "disp(varargin{1}); varargout = {[]};",
     "cd": "",
-    "rng": "if nargin && isnumeric(varargin{1}), rand('state', varargin{1}); randn('state', varargin{1}); end",
+    "rng": "if nargin && isnumeric(varargin{1}), linlab_seed(varargin{1}); end",
 }
 
 
@@ -73,7 +73,7 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
         str(folder / f"{name}.m"): text for name, text in _taken_apart(file, sources[file], calls is None)
     }
     texts[".linlab/linlab_job.m"] = "\n".join(_driver(file, sources, calls))
-    start = f"warning off; linlab_home = canonicalize_file_name('{home}'); source([linlab_home '/.linlab/start.m'])"
+    start = f"linlab_home = canonicalize_file_name('{home}'); source([linlab_home '/.linlab/start.m'])"
     return Job(
         {**_tools(), file: b"", **{name: text.encode() for name, text in texts.items()}},
         folder=str(folder),
@@ -118,8 +118,9 @@ def _function_text(source: str, parts: Outline, function: Function, watched: boo
         return f"{header}{body}\nend"
     loops = any(function.start < start < function.stop for start, _ in parts.loops)
     report = f"linlab_variables('{function.name}', {MOST_CALLS[loops]});"
-    ending = "" if function.close == function.stop and not body.endswith("\n") else " "
-    return f"{header}; unwind_protect, {body}{ending or chr(10)}unwind_protect_cleanup, {report} end_unwind_protect; end "
+    if function.close == len(source):
+        body += "\n"  # the file may end in a comment
+    return f"{header}; unwind_protect, {body} unwind_protect_cleanup, {report} end_unwind_protect; end; "
 
 
 def _whole(source: str, watched: bool) -> str:
@@ -131,7 +132,7 @@ def _whole(source: str, watched: bool) -> str:
 
 
 def _taken_apart(file: str, source: str, watched: bool) -> Iterator[tuple[str, str]]:
-    """A file for each function, and the rest. Octave wants a script's functions first, and `clear all` drops them."""
+    """A file for each function: in a script, Octave wants them first, and `clear all` drops them."""
     parts = outline(source)
     for name, function in _named(file, parts).items():
         yield (

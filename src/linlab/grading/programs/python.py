@@ -45,7 +45,7 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, _: 
     imports = set(re.findall(r"^[ \t]*(?:import|from)[ \t]+(\w+)", "\n".join(sources.values()), re.M))
     own = {PurePosixPath(name).stem for name in sources}
     return Job(
-        {name: text.encode() for name, text in files.items()},
+        {name: text.encode(errors="surrogatepass") for name, text in files.items()},
         folder=str(PurePosixPath(file).parent),
         steps=len(calls or ()),
         preload=tuple(name for library in sorted(imports - own) for name in SLOW_LIBRARIES.get(library, ())),

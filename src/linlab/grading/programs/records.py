@@ -43,8 +43,9 @@ def steps(records: bytes) -> Iterator[Step]:
     step, busy, room = Step(), set[str](), NUMBERS
     for record in _records(records):
         for name, shape, values in record.variables:
-            room -= len(values) + 100
-            if room > 0 and values and math.prod(shape) == len(values):
+            room -= len(values) + 30
+            spare = NUMBERS if len(values) <= 30 else 0  # results are small, and may come last
+            if room + spare > 0 and values and math.prod(shape) == len(values):
                 step.scopes.setdefault(record.scope, {})[name] = np.reshape(values, shape)
         if record.busy:
             busy.add(record.busy)

@@ -54,7 +54,7 @@ def call_functions(
 ) -> list[Execution]:
     """One result for each call. They share a process until one of them ends it.
 
-    A program can spell out its input in what it prints or raises, so `unseen` calls return neither.
+    A program can spell out its input in what it prints or raises, so `unseen` calls return no text at all.
     """
     texts = sources(files)
     homes = {name: _home_of(name, texts) for name in {call.function for call in calls}}
@@ -70,7 +70,9 @@ def call_functions(
         for index, (step, outcome, printed) in zip(batch, results, strict=False):
             findings = tuple(findings_in_result(step.scopes.get("", {}), calls[index].X.shape[1]))
             if unseen:
-                done[index] = Execution(file, Outcome(outcome.status), "", findings)
+                done[index] = Execution(
+                    file, Outcome(outcome.status), "", tuple(replace(f, name="") for f in findings)
+                )
             else:
                 done[index] = Execution(file, outcome, printed, findings, tuple(claims_in(printed)))
     return [done[index] for index in range(len(calls))]

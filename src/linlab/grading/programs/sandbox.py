@@ -101,6 +101,7 @@ class Warden:
 
     def run(self, job: Job, limits: Limits) -> Remains:
         _lay_out(job.files, self.scratch / "home")
+        (self.scratch / "folder").write_bytes(os.fsencode(job.folder))
         streams = [self.scratch / "printed", self.scratch / "records"]
         for stream in streams:
             stream.touch()
@@ -108,7 +109,7 @@ class Warden:
         ending = self._ask(
             asdict(limits)
             | {"disk": limits.disk + sum(map(len, job.files.values()))}
-            | {key: getattr(job, key) for key in ("folder", "steps", "preload", "command")}
+            | {key: getattr(job, key) for key in ("steps", "preload", "command")}
             | {"readable": readable, "hidden": hidden, "environment": {**ONE_THREAD, **job.environment}}
         )
         printed, records = (stream.read_bytes() for stream in streams)
@@ -174,7 +175,11 @@ def _package_folders() -> list[Path]:
 
 @cache
 def _readable_and_hidden(extra: tuple[Path, ...], course: Path) -> tuple[list[str], list[str]]:
-    python = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib"), *_package_folders()]
+    python: list[str | Path] = [
+        sysconfig.get_path("stdlib"),
+        Path(sys.base_prefix, "lib"),
+        *_package_folders(),
+    ]
     roots = {Path(root).resolve() for root in (*SYSTEM, *python, *extra)}
     installs = (root.glob(f"{folder}*linlab*") for root in roots for folder in ("", "python*/*-packages/"))
     private = {HERE.parents[1], *(path.resolve() for found in installs for path in found)}
@@ -184,7 +189,8 @@ def _readable_and_hidden(extra: tuple[Path, ...], course: Path) -> tuple[list[st
 
 def without_machine(text: str) -> str:
     """Take out what differs from run to run: paths of this machine, addresses, the time of day."""
-    text = re.sub(r"(/[^\s'\"]*?)?/linlab-\w{8}/home(/|\b)", lambda path: "" if path[2] else ".", text)
+    scratch = re.escape(str(Path(tempfile.gettempdir()).resolve())) + r"/linlab-\w{8}(?:/home)?(/)?"
+    text = re.sub(scratch, lambda path: "" if path[1] else ".", text)
     for folder in (*_package_folders(), sysconfig.get_path("stdlib"), HERE):
         text = text.replace(f"{folder}/", "")
     text = re.sub(r"(?<= at )0x[0-9a-f]{6,}", "…", text)

@@ -20,7 +20,7 @@ def suffix(name: str) -> str:
 
 
 def is_program(name: str) -> bool:
-    litter = any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(name).parts)
+    litter = any(part.startswith((".", "/", "__MACOSX")) for part in PurePosixPath(name).parts)
     return suffix(name) in (".py", ".ipynb", ".m") and not litter
 
 
@@ -31,7 +31,7 @@ def sources(files: Files) -> dict[str, str]:
 
 
 def seed_of(sources: Mapping[str, str]) -> int:
-    """The same for every run of a hand-in. One seed for all would give a whole class the same random start."""
+    """Fixed for a hand-in. One seed for all would give a whole class the same random start."""
     return zlib.crc32("".join(sources.values()).encode())
 
 

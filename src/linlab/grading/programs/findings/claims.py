@@ -9,8 +9,8 @@ from linlab.grading.programs.results import Claim
 
 _TOPIC = re.compile(r"separa(ble|bility)|be (linearly )?separated|no separating|可分|线性分[开割]")
 _DENIED = re.compile(
-    r"(\bnot|n't|\bcannot|\bnever)\b[\w ]{0,25}separa|\b(non|in|un)[-_ ]?(linear(ly)?[-_ ])?separa|no separating"
-    r"|(不|非|无法)(是|能|可|被)?(线性)?的?(可分|分[开割])"
+    r"(\bnot|n't|\bcannot|\bnever)\b[\w ]{0,25}separa|\b(non|in|un)[-_ ]?(linear(ly)?[-_ ])?separa"
+    r"|no separating|(不|非|无法)(是|能|可|被)?(线性)?的?(可分|分[开割])"
 )
 _ANSWER = re.compile(
     r"(?:separab\w*|可分性?)[^:=?,]{0,20}?['\"]?\s*[:=?]+\s*(?:np\.)?"

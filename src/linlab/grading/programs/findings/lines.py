@@ -13,7 +13,8 @@ from linlab.grading.programs.results import Finding
 _DIGITS = r"(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:nan|inf)\b)"
 NUMBER = rf"(?<![A-Za-zα-ω_\d.])[-+]?{_DIGITS}"
 _ROW = rf"{NUMBER}(?:(?:\s*[,;]\s*|\s+){NUMBER})*"
-_BRACKETS = rf"[\[({{][\[(\s]*{NUMBER}(?:[\[\]()\s,;]+{NUMBER})*[\s,]*[\])}}](?:\s*\])*"
+_LIST = rf"[\[({{]\s*{_ROW}[\s,]*[\])}}]"
+_BRACKETS = rf"[\[(][\[(\s]{{0,9}}{_LIST}(?:[\s,\[\]()]{{0,40}}?{_LIST})*[\s\])]*|{_LIST}"
 _ITEM = re.compile(rf"(?P<group>{_BRACKETS})|{_ROW}")
 _BARE = re.compile(rf"\s*{_ROW}\s*")
 _TERM = re.compile(rf"([-+\s]*)\(?([-+]?{_DIGITS})\)?\s*[*·×]?\s*(x_?\d|[xyz](?![a-z]))?", re.I)
@@ -32,9 +33,9 @@ class Line:
 
 def is_heading(text: str) -> bool:
     """Words with no result among them. The numbers of tasks and classes do not count as results."""
-    return bool(re.search(r"[^\W\d]", text)) and not re.search(
-        r"\d\.\d+\b(?! \w)|[=:：]\s*[-\d\[(]|[=:：]\s*$(?<![^=]{12}.)", text
-    )
+    result = re.search(r"\d\.\d+\b(?! \w)|[=:：]\s*[-\[(]?\s*\d|\w =\s*$", text)
+    introduces = text.rstrip().endswith((":", "：")) and hint_of(text, scalar=False) == "weights"
+    return bool(re.search(r"[^\W\d]", text)) and not result and not introduces
 
 
 def read_lines(printed: str) -> Iterator[Line]:

@@ -14,12 +14,13 @@ _MEANINGS: dict[Hint, str] = {
     "start": r"\b(init\w*|start\w*|initial)\b|初始|初值|起始",
     "rate": r"\b(rate|lr|eta|rho|alpha|step size|learning)\b|[ηρα]|学习率|步长",
     "errors": r"\b(err\w*|mis[cst]\w*|wrong|loss|cost|acc\w*)\b|错|误|准确|正确率|损失",
-    "iterations": r"\b(n?iter\w*|it|epochs?|steps?|updates?|pass(es)?|rounds?|corrections?|k|count\w*|cnt|times"
-    r"|loops?|sweeps?|cycles?|cishu)\b|迭代|次|轮|步|更新|修正",
+    "iterations": r"\b(n?iter\w*|it|epochs?|steps?|updates?|pass(es)?|rounds?|corrections?|k|count\w*"
+    r"|cnt|times|loops?|sweeps?|cycles?|cishu)\b|迭代|次|轮|步|更新|修正",
     "bias": r"\b(bias|intercept|offset|b|w 0|theta 0|a 0)\b|偏置|截距|偏移|常数项",
     "weights": r"\b(weights?|wts?|[wa]|ws|theta|coef\w*|solution|vector|normal|param\w*|boundary|hyperplane"
     r"|discriminant|quan\w*)\b|θ|权|解|向量|系数|判别|决策|分界|参数",
-    "data": r"\b(data\w*|samples?|points?|class\w*|omega|[xyz]s?|labels?|features?|means?|m|mu)\b|ω|样本|数据|均值",
+    "data": r"\b(data\w*|samples?|points?|class\w*|omega|[xyz]s?|labels?|features?|means?|m|mu)\b"
+    r"|ω|样本|数据|均值",
 }
 _LIMIT = re.compile(r"\b(max\w*|limit|cap|tol\w*)\b|最大|上限")
 _HISTORY = re.compile(

@@ -19,7 +19,7 @@ def findings_in_print(printed: str) -> list[Finding]:
     lines = list(read_lines(printed))
     _join_across_lines(lines)
     gaps = [line.number for line in lines if line.text == GAP]
-    histories, passed = [], set()
+    histories, passed = [], set[int]()
     for run in _runs(lines):
         first, last = run[0][0].number, run[-1][0].number
         gap = next((gap for gap in gaps if first < gap <= last + 2 * NEAR), None)

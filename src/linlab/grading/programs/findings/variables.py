@@ -31,13 +31,14 @@ def _findings(name: str, values: Floats, scope: str, ends: Container[tuple] = ()
     values = values.squeeze()
     name = name.replace("_returned", "result")
     found = Finding(kind_of(name, values), values, name, "variable", hint_of(name, values.ndim == 0), scope)
-    if values.ndim == 2 and (len(values) <= 5 < values.shape[1] or tuple(values[:, -1]) in ends):
-        values = values.T  # a column for each update
-    if found.kind == "table" and found.hint != "data" and len(values) > 4 and tuple(values[-1]) in ends:
-        found = replace(found, kind="history")
+    if found.kind == "table" and found.hint != "data" and max(values.shape) > 4:
+        longest = values if len(values) >= values.shape[1] else values.T
+        found = replace(found, kind="history") if tuple(longest[-1]) in ends else found
     if found.kind != "history":
         yield found
         return
+    if tuple(values[-1]) not in ends and (len(values) <= 5 < values.shape[1] or tuple(values[:, -1]) in ends):
+        values = values.T  # a column for each update
     used = np.flatnonzero(values.any(axis=1))  # it may have been made larger than it needed to be
     values = values[: used[-1] + 1] if used.size else values[:1]
     yield replace(found, values=values)

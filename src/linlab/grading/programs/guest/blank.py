@@ -24,10 +24,13 @@ LIBRARIES = (
 )
 PYPLOT = """
     annotate arrow axes axhline axis axvline bar cla clf close cm colorbar contour contourf draw figure fill
-    fill_between gca gcf grid hist imshow ioff ion legend matplotlib mpl pause plot plt quiver rc rcParams savefig
-    scatter semilogy show subplot subplots suptitle text tight_layout title xlabel xlim xticks ylabel ylim yticks
+    fill_between gca gcf grid hist imshow ioff ion legend matplotlib mpl pause plot plt quiver rc rcParams
+    savefig scatter semilogy show subplot subplots suptitle text tight_layout title xlabel xlim xticks
+    ylabel ylim yticks
 """
-LIMITS = {"xlim", "ylim", "get_xlim", "get_ylim", "get_zlim", "get_xbound", "get_ybound"}
+RANGES = dict.fromkeys(("xlim", "ylim", "get_xlim", "get_ylim", "get_zlim"), (0.0, 1.0)) | {
+    "axis": (0.0, 1.0) * 2
+}
 
 
 class Blank:
@@ -38,8 +41,8 @@ class Blank:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        if name in LIMITS:
-            return lambda *_, **__: (0.0, 1.0)
+        if name in RANGES:
+            return lambda *_, **__: RANGES[name]
         return _subplots if name == "subplots" else Blank()
 
     def __iter__(self) -> Iterator["Blank"]:
@@ -57,6 +60,9 @@ class Blank:
 
     def __len__(self) -> int:
         return 1
+
+    def __array__(self, *_: Any, **__: Any) -> Any:
+        return np.ones(1)
 
     def __index__(self) -> int:
         return 1

@@ -1,6 +1,7 @@
 """Stand in for the student's own computer, so that a script runs unchanged and the same way every time."""
 
 import builtins
+import datetime
 import io
 import logging
 import os
@@ -11,6 +12,7 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -20,10 +22,20 @@ import numpy.random
 from .blank import Blank, Finder
 
 
+class _Datetime(datetime.datetime):
+    @classmethod
+    def now(cls, tz: datetime.tzinfo | None = None) -> "_Datetime":
+        return cls.fromtimestamp(time.time(), tz)
+
+
+STOPPED_DATETIME = SimpleNamespace(**vars(datetime) | {"datetime": _Datetime})
+"""For the student's code alone: libraries written in C need the real class."""
+
+
 def seed(number: int) -> None:
     """Also what generators made without a seed will draw theirs from."""
     entropy = random.Random(number)
-    os.urandom = random._urandom = entropy.randbytes  # type: ignore[attr-defined, assignment]
+    os.urandom = random._urandom = entropy.randbytes  # type: ignore[attr-defined]
     reseed = random._inst.seed
     random.seed = lambda a=None, version=2: reseed(number if a is None else a, version)
     random.seed(number)

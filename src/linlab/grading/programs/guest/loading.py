@@ -14,6 +14,8 @@ from symtable import SymbolTable, symtable
 from types import ModuleType
 from typing import Any
 
+from .desktop import STOPPED_DATETIME
+
 Attempt = Callable[[Callable[[], object]], BaseException | None]
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 CHANGE_IN_PLACE = {"append", "extend", "insert", "update", "add", "setdefault"}
@@ -128,6 +130,8 @@ class Loader:
 def _import_off_the_clock(*arguments: Any, **keywords: Any) -> Any:
     """Importing a library is free. A helper module is the student's own work, and is not."""
     name = (arguments[0] if arguments else "").partition(".")[0]
+    if name == "datetime":
+        return STOPPED_DATETIME
     spec = None if not name or name in sys.modules else PathFinder.find_spec(name)
     library = getattr(sys.modules.get(name), "__file__", None) or (spec and spec.origin) or ""
     if "-packages/" not in library:
@@ -146,6 +150,8 @@ class _ReportLocals(ast.NodeTransformer):
         self.most_calls = most_calls
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
+        if node.name.startswith("__") or any("jit" in ast.unparse(each) for each in node.decorator_list):
+            return node
         self.generic_visit(node)
         loops = any(isinstance(inner, ast.While | ast.For) for inner in ast.walk(node))
         call = f"__returning__({node.name!r}, {self.most_calls[loops]}, __builtins__['locals']())"

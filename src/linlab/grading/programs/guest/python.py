@@ -174,7 +174,10 @@ class Run:
         ]
         status, message = "crashed", f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError) and error.filename in self.loader.sources:
-            places, message = [(error.filename, error.lineno or 1)], f"{type(error).__name__}: {error.msg}"
+            places, message = (
+                [(str(error.filename), error.lineno or 1)],
+                f"{type(error).__name__}: {error.msg}",
+            )
         elif isinstance(error, ModuleNotFoundError):
             status, message = "not-run", f"It imports {error.name}, which is not available here."
         elif self.desktop.questions and re.search("''|keyboard", message):

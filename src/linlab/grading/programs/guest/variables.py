@@ -19,11 +19,14 @@ NUMBERS, WIDTH, ITEMS, DEPTH, VARIABLES, HEAD = 3000, 40, 24, 4, 300, 30
 
 def numbers_in(namespace: dict[str, Any]) -> Variables:
     found: Variables = []
+    room = 10 * NUMBERS
     for name, value in list(namespace.items()):
         with suppress(Exception):  # the objects are the student's, and may do anything
             if not name.startswith("__"):
-                arrays = islice(_arrays(name, value, DEPTH), VARIABLES - len(found))
-                found.extend((label[:80], array.shape, array.ravel().tolist()) for label, array in arrays)
+                for label, array in islice(_arrays(name, value, DEPTH), VARIABLES - len(found)):
+                    if array.size <= max(room, WIDTH):
+                        found.append((label[:80], array.shape, array.ravel().tolist()))
+                        room -= array.size
     return found
 
 

@@ -84,8 +84,8 @@ def _run(order: dict[str, Any], scratch: Path) -> dict[str, Any]:
 def _child(order: dict[str, Any], scratch: Path, rules: list[confine.Rule], calls: Any) -> NoReturn:
     try:
         signal.pthread_sigmask(signal.SIG_SETMASK, [])
-        for number in (signal.SIGXFSZ, signal.SIGTERM):
-            signal.signal(number, signal.SIG_DFL)
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         printed, records = (os.open(scratch / name, os.O_WRONLY) for name in ("printed", "records"))
         streams = [os.open(os.devnull, os.O_RDWR), printed, printed, records]
         if order["command"]:
@@ -94,7 +94,7 @@ def _child(order: dict[str, Any], scratch: Path, rules: list[confine.Rule], call
             os.dup2(stream, number)
         os.closerange(len(streams), os.sysconf("SC_OPEN_MAX"))
         os.umask(0o077)
-        os.chdir(scratch / "home" / order["folder"])
+        os.chdir(scratch / "home" / os.fsdecode((scratch / "folder").read_bytes()))
         try:
             cpu = int((order["steps"] + 1) * (order["seconds"] + GRACE))
             confine.confine(rules, scratch / "home", calls, order["memory"], order["output"], cpu)
@@ -108,8 +108,9 @@ def _child(order: dict[str, Any], scratch: Path, rules: list[confine.Rule], call
             for name, value in order["environment"].items():
                 os.putenv(name, value)  # for libraries written in C
             python.main(scratch / "home", order["seconds"], order["output"])
-    finally:
         os._exit(0)
+    finally:
+        os._exit(1)
 
 
 def _watch(pid: int, order: dict[str, Any], scratch: Path) -> str:
@@ -132,7 +133,7 @@ def _watch(pid: int, order: dict[str, Any], scratch: Path) -> str:
         overdue = cpu + asleep - step_began - order["seconds"]
         if threads > THREADS:
             return "memory-limit"
-        if _too_full(scratch / "home", order["disk"]):
+        if _too_full(scratch / "home", order["disk"]) or _written(pid) > order["disk"] + 2 * order["output"]:
             return "output-limit"
         if (scratch / "printed").stat().st_size >= order["output"]:
             return "output-limit"
@@ -146,6 +147,15 @@ def _watch(pid: int, order: dict[str, Any], scratch: Path) -> str:
 def _usage(pid: int) -> tuple[str, float, int]:
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return fields[0], (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"), int(fields[17])
+
+
+def _written(pid: int) -> int:
+    """Also counts files that were deleted and are still held open."""
+    try:
+        counts = dict(line.split(": ") for line in Path(f"/proc/{pid}/io").read_text().splitlines())
+    except OSError:  # a kernel built without these counts
+        return 0
+    return max(int(counts["wchar"]), int(counts["write_bytes"]))
 
 
 def _too_full(home: Path, limit: int) -> bool:

@@ -9,8 +9,8 @@ function linlab_ending(ending, set_in_loops)
     record = struct('status', 'memory-limit');
   else
     record = struct('status', 'crashed', 'message', ending.message);
-    lacking = regexp(ending.message, '''(\w+)''[^'']*(not yet implemented|belongs to the)', 'tokens', 'once');
-    if ~isempty(lacking)
+    lacking = regexp(ending.message, '^''(\w+)'' undefined', 'tokens', 'once');
+    if ~isempty(lacking) && ~isempty(__unimplemented__(lacking{1}))
       record = struct('status', 'not-run', 'message', ['It uses ' lacking{1} ', which Octave lacks.']);
     end
     place = regexp(ending.message, 'near line (\d+) of file ([^\n]+)', 'tokens', 'once');

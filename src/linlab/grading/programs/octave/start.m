@@ -1,4 +1,5 @@
 % Run by Octave, inside the confinement. Reports go to stderr, as lines of JSON.
+warning off;
 addpath(genpath(linlab_home), '-end');
 addpath([linlab_home '/.linlab']);
 clear linlab_home;

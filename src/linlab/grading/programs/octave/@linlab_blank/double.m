@@ -1,3 +1,0 @@
-function handle = double(blank)
-  handle = 1;
-end

@@ -1,0 +1,129 @@
+"""Programs that share more than chance and the textbook explain.
+
+Winnowed fingerprints (Schleimer, Wilkerson and Aiken, 2003; by copydetect) in an inverted index name the few
+pairs worth comparing. Those are then compared on every phrase, a phrase being a few tokens in a row.
+"""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+import numpy as np
+
+from linlab.grading.similarity.evidence import Evidence, Span, Work
+from linlab.grading.similarity.tokens import tokens
+
+PHRASE, WINDOW = 8, 4
+RARE = 20
+"""A phrase that more students than this have is an idiom. It also bounds the work per fingerprint."""
+SHORTEST, SHARE, RARE_SHARE = 120, 0.68, 0.5
+"""A pair needs this many phrases in common, being this much of the shorter program and of its rare part."""
+LONG = 300
+"""Or this many rare phrases, however much else the programs hold."""
+CANDIDATE = 8
+
+
+@dataclass
+class Text:
+    """All of one student's programs."""
+
+    phrases: list[tuple[int, Span]] = field(default_factory=list)
+    fingerprints: set[int] = field(default_factory=set)
+    distinct: set[int] = field(default_factory=set)
+
+
+def similar_code(works: Sequence[Work], handout: Mapping[str, str]) -> Iterator[tuple[int, int, Evidence]]:
+    texts = [_read(work.sources) for work in works]
+    holders = Counter(phrase for text in texts for phrase in text.distinct)
+    most = max(3, sum(bool(text.distinct) for text in texts) / 2)
+    ignored = _read(handout).distinct | {phrase for phrase, count in holders.items() if count > most}
+    own = [text.distinct - ignored for text in texts]
+    rare = [{phrase for phrase in phrases if holders[phrase] <= RARE} for phrases in own]
+    for a, b in _candidates([text.fingerprints & phrases for text, phrases in zip(texts, rare, strict=True)]):
+        shared = own[a] & own[b]
+        share = _share(own[a], own[b])
+        alike = len(shared) >= SHORTEST and share >= SHARE and _share(rare[a], rare[b]) >= RARE_SHARE
+        if alike or len(rare[a] & rare[b]) >= LONG:
+            summary = f"{share:.0%} of the shorter program is in both, names and comments aside"
+            yield (
+                a,
+                b,
+                Evidence("program", summary, "", round(share, 3), _passages(texts[a], texts[b], shared)),
+            )
+
+
+def _share(one: set[int], other: set[int]) -> float:
+    return len(one & other) / min(len(one), len(other))
+
+
+def _read(sources: Mapping[str, str]) -> Text:
+    text = Text()
+    for file, source in sorted(sources.items()):
+        found = tokens(file, source)
+        words = [token.text for token in found]
+        hashes = [_hash(words[at : at + PHRASE]) for at in range(len(words) - PHRASE + 1)]
+        spans = (
+            Span(file, first.line, last.line) for first, last in zip(found, found[PHRASE - 1 :], strict=False)
+        )
+        text.phrases += zip(hashes, spans, strict=True)
+        text.distinct.update(hashes)
+        if len(hashes) >= WINDOW:
+            from copydetect.utils import winnow  # loads matplotlib
+
+            text.fingerprints.update(winnow(np.array(hashes), WINDOW)[0].tolist())
+    return text
+
+
+def _hash(words: list[str]) -> int:
+    """Python's own hash, which copydetect would use, differs from run to run."""
+    return int.from_bytes(hashlib.blake2b(" ".join(words).encode(errors="replace"), digest_size=6).digest())
+
+
+def _candidates(fingerprints: list[set[int]]) -> list[tuple[int, int]]:
+    index = defaultdict(list)
+    for student, own in enumerate(fingerprints):
+        for fingerprint in own:
+            index[fingerprint].append(student)
+    meetings = Counter(pair for students in index.values() for pair in combinations(students, 2))
+    return sorted(pair for pair, count in meetings.items() if count >= CANDIDATE)
+
+
+def _passages(a: Text, b: Text, shared: set[int]) -> tuple[tuple[Span, Span], ...]:
+    """Down the first program, the longest stretch of the second that matches from each point."""
+    one, other = ([phrase for phrase, _ in text.phrases] for text in (a, b))
+    places = defaultdict(list)
+    for at, phrase in enumerate(other):
+        places[phrase].append(at)
+    passages: list[tuple[Span, Span]] = []
+    at = 0
+    while at < len(one):
+        matches = [(_length(one, at, other, there), -there) for there in places[one[at]][:RARE]]
+        length, there = max(matches, default=(0, 0))
+        if length >= PHRASE and not shared.isdisjoint(one[at : at + length]):
+            _extend(passages, _span(a, at, length), _span(b, -there, length))
+        at += max(length, 1)
+    return tuple(passages)
+
+
+def _length(one: list[int], here: int, other: list[int], there: int) -> int:
+    most = min(len(one) - here, len(other) - there)
+    return next((step for step in range(most) if one[here + step] != other[there + step]), most)
+
+
+def _span(text: Text, start: int, length: int) -> Span:
+    first = text.phrases[start][1]
+    last = max(span.last for _, span in text.phrases[start : start + length] if span.file == first.file)
+    return replace(first, last=last)
+
+
+def _extend(passages: list[tuple[Span, Span]], a: Span, b: Span) -> None:
+    """A passage carries on over a line or two that differ."""
+    if passages and all(
+        old.file == new.file and old.first <= new.first <= old.last + 3
+        for old, new in zip(passages[-1], (a, b), strict=True)
+    ):
+        old_a, old_b = passages.pop()
+        a, b = replace(old_a, last=max(a.last, old_a.last)), replace(old_b, last=max(b.last, old_b.last))
+    passages.append((a, b))
