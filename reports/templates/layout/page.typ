@@ -1,22 +1,23 @@
 // A pandoc template. The date is fixed so that equal input gives equal bytes; it is never shown.
-#let accent = rgb("#0b5a8a")
+// No name here may be one of Typst's math functions, such as sans or accent.
+#let theme = rgb("#0b5a8a")
 #let chinese = "$lang$".starts-with("zh")
-#let sans = ("Noto Sans SC", "Noto Sans CJK JP", "DejaVu Sans")
+#let fallbacks = ("Noto Sans SC", "Noto Sans CJK JP", "DejaVu Sans")
 #let latin = if chinese { (name: "Libertinus Serif", covers: "latin-in-cjk") } else { "Libertinus Serif" }
 #let horizontalrule = line(length: 100%, stroke: 0.4pt)
 
 #set document(title: [$title$], date: datetime(year: 1980, month: 1, day: 1))
 #set page(paper: "a4", margin: (x: 2.3cm, y: 2.3cm), numbering: "1")
-#set text(font: (latin, ..sans), size: if chinese { 10.5pt } else { 11pt }, lang: if chinese { "zh" } else { "en" })
+#set text(font: (latin, ..fallbacks), size: if chinese { 10.5pt } else { 11pt }, lang: if chinese { "zh" } else { "en" })
 #set par(justify: true, leading: if chinese { 0.85em } else { 0.62em })
 // Noto Sans SC comes in one weight; its bold is the Japanese edition's.
-#show strong: set text(font: (latin, "Noto Sans CJK JP", ..sans))
-#show math.equation: set text(font: ("New Computer Modern Math", ..sans))
-#show heading: set text(font: (latin, "Noto Sans CJK JP", ..sans), fill: accent)
+#show strong: set text(font: (latin, "Noto Sans CJK JP", ..fallbacks))
+#show math.equation: set text(font: ("New Computer Modern Math", ..fallbacks))
+#show heading: set text(font: (latin, "Noto Sans CJK JP", ..fallbacks), fill: theme)
 #show heading: set block(above: 1.6em, below: 0.9em)
-#show link: set text(fill: accent)
-#show quote.where(block: true): it => block(width: 100%, fill: rgb("#f2f6f9"), inset: 8pt, stroke: (left: 2pt + accent), it.body)
-#show raw: set text(font: ("DejaVu Sans Mono", ..sans))
+#show link: set text(fill: theme)
+#show quote.where(block: true): it => block(width: 100%, fill: rgb("#f2f6f9"), inset: 8pt, stroke: (left: 2pt + theme), it.body)
+#show raw: set text(font: ("DejaVu Sans Mono", ..fallbacks))
 #show raw.where(block: true): it => block(width: 100%, fill: luma(247), inset: 6pt, {
   set par(justify: false, leading: 0.5em)
   text(size: 6.7pt, it)
@@ -26,6 +27,8 @@
 #set figure(numbering: none)
 #show figure: set block(above: 1.4em, below: 1.4em)
 #show figure.caption: it => block(width: 92%, sticky: it.kind == table, align(center, block(align(left, text(size: 0.88em, it.body)))))
+#show figure.where(kind: image): set figure(placement: auto)
+#show heading.where(level: 1): it => place.flush() + it
 #show figure.where(kind: table): set figure.caption(position: top)
 #show figure.where(kind: table): set block(breakable: true)
 #show figure.where(kind: table): it => layout(room => {

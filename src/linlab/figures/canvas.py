@@ -60,8 +60,8 @@ def panels(count: int = 1, columns: int = 2, height: float | None = None) -> tup
     """A figure that fits the page. `height` is that of one row, in inches."""
     columns = min(count, columns)
     rows = -(-count // columns)
-    height = height or (3.9 if count == 1 else 0.3 + 5.2 / columns)
-    figure = Figure((4.6 if count == 1 else PAGE_WIDTH, rows * height), layout="constrained")
+    height = height or (3.7 if count == 1 else 0.3 + 5.2 / columns)
+    figure = Figure((4.4 if count == 1 else PAGE_WIDTH, rows * height), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
 
 
@@ -103,7 +103,7 @@ def legend(figure: Figure, columns: int = 4) -> None:
 
 def log_scale(axis: Axis) -> None:
     """A logarithmic axis with plain numbers: the usual labels need the math parser, which is off."""
-    axis.axes.set(**{f"{axis.axis_name}scale": "log"})  # type: ignore[attr-defined]
+    axis.axes.set(**{f"{axis.axis_name}scale": "log"})
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_formatter(NullFormatter())
 
@@ -123,7 +123,7 @@ def shortened(name: object, most: int = 24) -> str:
 
 def export(figure: Figure, format: str) -> bytes:
     if figure.get_layout_engine():  # lay out once for all formats
-        figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+        figure.get_layout_engine().execute(figure)
         figure.set_layout_engine(None)
     undated = {"svg": {"Date": None, "Creator": None}, "png": {"Software": None}}[format]
     figure.savefig(buffer := BytesIO(), format=format, metadata=undated)

@@ -12,22 +12,24 @@ from linlab.figures.subject import Subject
 
 def figure(subject: Subject) -> Figure:
     samples, run = subject.samples, subject.run
-    if subject.samples.dimension != 2 or not run.moves_a_line:
+    if samples.dimension != 2 or not run.moves_a_line:
         return nothing()
     figure, (ax,) = panels()
-    left, right, bottom, top = box = plane(ax, samples.X, samples.features, equal=True)
-    room = min(-left, right, -bottom, top)
-    centred = room < 0.25 * (top - bottom)  # the origin is out of sight, or at the edge
-    hub = np.array([left + right, bottom + top]) / 2 if centred else np.zeros(2)
-    longest = 0.95 * ((top - bottom) / 2 if centred else room)
-    colours, numbers = step_colours(ax, run), run.history["update"].to_numpy()
-    for row in evenly(len(numbers), MOST_STEPS)[::-1]:
-        w, k = run.path[row, 1:], numbers[row]
-        if w.any():
-            tip = hub + w / np.hypot(*w) * longest * (0.2 + 0.8 * (k + 1) / (numbers[-1] + 1))
-            ax.plot(*np.array([hub, tip]).T, color=colours.to_rgba(k), linewidth=1.1, zorder=2)
-            if k == numbers[-1]:
-                arrow(ax, hub, tip, colours.to_rgba(k), width=1.5)
+    box = plane(ax, samples.X, samples.features, equal=True)
+    low, high = np.reshape(box, (2, 2)).T
+    origin_has_room = (np.minimum(-low, high) > 0.2 * (high - low)).all()
+    hub = np.zeros(2) if origin_has_room else (low + high) / 2
+
+    rows = [row for row in evenly(len(run.path), MOST_STEPS) if run.path[row, 1:].any()]
+    k, w = run.history["update"].to_numpy()[rows], run.path[rows, 1:]
+    rays = w / np.hypot(*w.T)[:, None] * (0.2 + 0.8 * k / max(run.metrics["updates"], 1))[:, None]
+    reach = (rays / np.where(rays > 0, high - hub, low - hub)).max(initial=1e-300)
+    tips = hub + 0.95 * rays / reach  # as long as the frame allows
+    colours = step_colours(ax, run).to_rgba(k)
+    for tip, colour in zip(tips[::-1], colours[::-1], strict=True):
+        ax.plot(*np.array([hub, tip]).T, color=colour, linewidth=1.1, zorder=2)
+    if rows:
+        arrow(ax, hub + 0.9 * (tips[-1] - hub), tips[-1], colours[-1], width=1.5)
     draw_samples(ax, samples)
     draw_line(ax, np.array(run.metrics["weights"]), box, linewidth=1.8, label="g(x) = 0")
     legend(figure)

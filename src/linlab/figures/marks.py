@@ -22,7 +22,8 @@ def colour(c: int) -> str:
 
 def class_name(samples: Samples, c: int) -> str:
     symbol, label = f"ω{subscript(c + 1)}", shortened(samples.classes[c])
-    return symbol if label == str(c + 1) else f"{symbol}: {label}"
+    numbered = all(str(name) == str(i + 1) for i, name in enumerate(samples.classes))
+    return symbol if numbered else f"{symbol}: {label}"
 
 
 def draw_samples(ax: Axes, samples: Samples, at: Floats | None = None) -> None:

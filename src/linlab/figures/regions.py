@@ -54,7 +54,7 @@ def _traced(model: Model, box: Box) -> dict[int, Path]:
     found = {}
     for c in np.unique(decided).tolist():
         tracer = contour_generator(z=(decided == c).astype(float), fill_type="ChunkCombinedCode")
-        (vertices,), (codes,) = tracer.filled(0.5, 1.5)  # type: ignore[misc]
+        (vertices,), (codes,) = tracer.filled(0.5, 1.5)
         low, high = origin + np.floor(vertices) * cell, origin + np.ceil(vertices) * cell
         found[c] = Path(_on_boundary(model, c, low, high), codes)
     return found

@@ -4,6 +4,8 @@ That region is a cone in three dimensions. The left panel shows its shadow on th
 The right drops the length of a, which does not matter, and so shows it exactly.
 """
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -31,7 +33,7 @@ def figure(subject: Subject) -> Figure:
     centre = _angle(np.array(solution or path[-1]))
     has_normal = path[:, 1:].any(axis=1)
     _draw_path(exact, direction_and_offset(path[has_normal], centre), tints[has_normal])
-    exact.set(xlabel="θ (°)", ylabel="w₀ / ‖w‖", box_aspect=1 / 1.2)
+    exact.set(xlabel="θ (°)", ylabel="w₀ / |w|", box_aspect=1 / 1.2)
 
     if solution:
         angles, lowest, highest = solution_region(subject.samples, centre)
@@ -67,7 +69,7 @@ def solution_region(samples: Samples, inside: float) -> tuple[Floats, Floats, Fl
     return angles, lowest, highest
 
 
-def _angle(weights: Floats) -> float:
+def _angle(weights: Floats) -> Any:
     return np.arctan2(weights[..., 2], weights[..., 1])
 
 

@@ -1,6 +1,7 @@
 """Fill in a template."""
 
 import json
+import re
 import traceback
 from functools import partial
 
@@ -43,7 +44,7 @@ def compose_markdown(contents: Contents) -> str:
 
 def _environment(lang: str) -> Environment:
     jinja = Environment(
-        loader=FunctionLoader(lambda name: (read_text(file := find_template(name)), str(file), None)),
+        loader=FunctionLoader(_load),
         # A line that starts with %% is a statement. Markdown's own comments replace {# #}, which pandoc uses.
         line_statement_prefix="%%",
         comment_start_string="<!--",
@@ -64,6 +65,12 @@ def _environment(lang: str) -> Environment:
     }
     jinja.globals["player"] = partial(player, lang=lang)
     return jinja
+
+
+def _load(name: str) -> tuple[str, str, None]:
+    """Jinja2 swallows blank lines after a statement, and Markdown needs them. An empty comment keeps them."""
+    file = find_template(name)
+    return re.sub(r"(?m)^( *%%.*\n)(?= *\r?$)", r"\1<!---->", read_text(file)), str(file), None
 
 
 def _place(error: Exception) -> str:

@@ -8,7 +8,7 @@ import sys
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from linlab.reporting.glyphs import font_face, spell_out_missing, subset
 from linlab.reporting.templates import find_template
@@ -43,7 +43,8 @@ def _pdf(markdown: str) -> bytes:
     source = _pandoc(spell_out_missing(markdown), "typst", "svg", f"--template={_layout('page.typ')}")
     try:
         # PDF/A refuses a missing glyph, which Typst would otherwise drop in silence.
-        return typst.compile(source, root=".", font_paths=_typst_fonts(), pdf_standards=["a-2b"])
+        compiler = typst.Compiler(source, root=Path(), font_paths=_typst_fonts())
+        return cast(bytes, compiler.compile(pdf_standards=["a-2b"]))
     except typst.TypstError as error:
         raise InputError(f"Typst could not make the PDF: {error}") from None
 
