@@ -70,7 +70,7 @@ def _environment(lang: str) -> Environment:
 def _load(name: str) -> tuple[str, str, None]:
     """Jinja2 swallows blank lines after a statement, and Markdown needs them. An empty comment keeps them."""
     file = find_template(name)
-    return re.sub(r"(?m)^( *%%.*\n)(?= *\r?$)", r"\1<!---->", read_text(file)), str(file), None
+    return re.sub(r"(?m)^( *%%.*\n)(?= *\r?$)", r"\1<!-- -->", read_text(file)), str(file), None
 
 
 def _place(error: Exception) -> str:
