@@ -1,0 +1,138 @@
+"""Whose file is whose: the names that Canvas, Moodle and Chaoxing give, or else the names as they are."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from linlab.grading.intake.entries import Entry
+
+CANVAS = re.compile(r"(?P<name>.*?)(?P<late>_(?:LATE|late))?_(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)")
+CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[^_]+)_(?:(?P<upload>\d+)_)?(?P<file>.+)")
+CANVAS_TEXT = re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>\d+)_(?P<file>(?:text|link)\.html)")
+MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+CHAOXING = re.compile(
+    r"(?P<id>[A-Za-z]*\d[A-Za-z\d]*)-(?P<name>.+?)(?: ?\((?P<upload>\d+)\))?\.(?i:zip|rar|7z|docx?|pdf)"
+)
+REUPLOAD = re.compile(r"-\d+(?=\.\w+$)")
+
+
+@dataclass
+class HandIn:
+    student: str
+    name: str = ""
+    late: bool = False
+    entries: list[Entry] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    """Earlier uploads, left out."""
+
+
+def canvas(entries: list[Entry]) -> list[HandIn] | None:
+    """A flat list of `<name>[_LATE]_<userid>_<attachmentid>_<file>`."""
+    uploads = defaultdict(list)
+    for entry in entries:
+        if not (entry.is_file and (match := _canvas_name(entry.path[0]))):
+            return None
+        uploads[match["id"]].append((match.groupdict(""), entry))
+    hand_ins = []
+    for student, files in uploads.items():
+        names = {parts.get("name", "") for parts, _ in files}
+        if len(names) > 1:  # `alice_2024_01_lab.py` and `bob_2024_01_lab.py` only look like Canvas
+            return None
+        files.sort(key=lambda file: int(file[0].get("upload") or 0))
+        hand_in = HandIn(student, names.pop(), late=bool(files[-1][0]["late"]))
+        typed = _names_as_typed([parts["file"] for parts, _ in files])
+        _keep_latest(hand_in, zip(typed, [entry for _, entry in files], strict=True))
+        hand_ins.append(hand_in)
+    return hand_ins
+
+
+def _canvas_name(name: str) -> re.Match[str] | None:
+    return CANVAS_ANONYMOUS.fullmatch(name) or CANVAS.fullmatch(name) or CANVAS_TEXT.fullmatch(name)
+
+
+def _names_as_typed(names: list[str]) -> list[str]:
+    """Canvas calls a second `train.m` `train-1.m`; but `task-1.py` beside `task-2.py` is another file."""
+    bases = [REUPLOAD.sub("", name) for name in names]
+    count = Counter(bases)
+    return [
+        base
+        if base in names or is_answers(base) or (count[base] == 1 and base.endswith((".m", ".py")))
+        else name
+        for name, base in zip(names, bases, strict=True)
+    ]
+
+
+def _keep_latest(hand_in: HandIn, oldest_first: Iterable[tuple[str, Entry]]) -> None:
+    latest: dict[str, Entry] = {}
+    for name, entry in oldest_first:
+        if name in latest:
+            hand_in.replaced.append(latest[name].path[0])
+        latest[name] = entry
+    hand_in.entries = [entry.at(_file_name(name)) for name, entry in latest.items()]
+
+
+def moodle(entries: list[Entry]) -> list[HandIn] | None:
+    """`<Full name>_<participant id>_assignsubmission_file`, as a folder or as the start of a file's name."""
+    hand_ins: dict[tuple[str, str], HandIn] = {}
+    for entry in entries:
+        if not (match := MOODLE.fullmatch(entry.path[0])):
+            return None
+        hand_in = hand_ins.setdefault((match["id"], match["name"]), HandIn(match["id"], match["name"]))
+        file = [_file_name(match["file"] or "")] if match["file"] or entry.is_file else []
+        hand_in.entries.append(entry.at(*file, *entry.path[1:]))
+    return _told_apart(list(hand_ins.values()))
+
+
+def chaoxing(entries: list[Entry]) -> list[HandIn] | None:
+    """`<student number>-<name>.zip`, split at the first hyphen."""
+    uploads = defaultdict(list)
+    for entry in entries:
+        if not (entry.is_file and (match := CHAOXING.fullmatch(entry.path[0]))):
+            return None
+        uploads[match["id"], match["name"]].append((int(match["upload"] or 0), entry))
+    numbers = {number for number, _ in uploads}
+    if len(numbers) == 1 < len(uploads) or not any(e.path[0].lower().endswith(".zip") for e in entries):
+        return None  # `lab1-alice.zip` and `lab1-bob.zip` only look like Chaoxing
+    hand_ins = []
+    for (number, name), files in uploads.items():
+        hand_ins.append(HandIn(number, name))
+        files.sort(key=lambda file: file[0])
+        _keep_latest(hand_ins[-1], [(number + PurePosixPath(e.path[0]).suffix, e) for _, e in files])
+    return _told_apart(hand_ins)
+
+
+def _told_apart(hand_ins: list[HandIn]) -> list[HandIn]:
+    """Two names under one id are two people."""
+    count = Counter(hand_in.student for hand_in in hand_ins)
+    for hand_in in hand_ins:
+        if count[hand_in.student] > 1:
+            hand_in.student += f"-{hand_in.name}"
+    return hand_ins
+
+
+def verbatim(entries: list[Entry]) -> list[HandIn]:
+    """A folder's name, or a file's stem."""
+    hand_ins: dict[str, HandIn] = {}
+    for entry in entries:
+        top = entry.path[0]
+        student = PurePosixPath(top.removesuffix(".gz")).stem if entry.is_file else top
+        inside = entry if entry.is_file else entry.at(*entry.path[1:])
+        hand_ins.setdefault(student, HandIn(student)).entries.append(inside)
+    return list(hand_ins.values())
+
+
+def _file_name(name: str) -> str:
+    return name.lstrip(".") or "file"
+
+
+def is_answers(name: str) -> bool:
+    return PurePosixPath(name).stem.casefold() == "answers"
+
+
+PLATFORMS: dict[str, Callable[[list[Entry]], list[HandIn] | None]] = {
+    "Moodle": moodle,
+    "Canvas": canvas,
+    "Chaoxing": chaoxing,
+}
