@@ -10,9 +10,14 @@ from typing import NoReturn
 from linlab.support.errors import InputError, suggest
 
 COMMANDS = {
+    "report": "Write a lab report on data files.",
     "inspect": "Say how data files are read, and why.",
     "fit": "Train one method and print the result.",
     "methods": "List the methods, or one method's settings.",
+    "init": "Make a course folder of your own.",
+    "run": "Run Snakemake in a course folder, with any of its arguments.",
+    "handouts": "Write each student's handout, and the teacher's key.",
+    "grade": "Mark a class's hand-ins, with feedback for each.",
 }
 
 
@@ -50,6 +55,8 @@ def _dispatch(arguments: list[str]) -> int | None:
     if name not in COMMANDS:
         raise InputError(f"unknown command '{name}'. {suggest(name, COMMANDS)}")
     command = import_module(f"{__name__}.{name}")
+    if not hasattr(command, "add_arguments"):  # it passes them on to another program
+        return command.run(rest)
     parser = Parser(prog=f"linlab {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
     return command.run(parser.parse_intermixed_args(rest))

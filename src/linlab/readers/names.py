@@ -1,6 +1,9 @@
 """What the names of columns and files say."""
 
+import os
 import re
+from collections.abc import Sequence
+from pathlib import Path
 
 from linlab.readers.cells import fold
 
@@ -44,3 +47,11 @@ def says_test(name: str, among: list[str]) -> bool:
 def without_role(name: str) -> str:
     """boy, from boy_train."""
     return re.sub(f"{_TRAIN}|{_TEST}", "", name).strip("-_. /") or name
+
+
+def short_names(paths: Sequence[Path]) -> list[str]:
+    """File names, with as much of their folders as it takes to tell them apart."""
+    if len({path.name for path in paths}) == len(paths):
+        return [path.name for path in paths]
+    common = os.path.commonpath([path.resolve() for path in paths])
+    return [path.resolve().relative_to(common).as_posix() for path in paths]

@@ -1,6 +1,5 @@
 """The steps from a source to its samples."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from linlab.core.samples import Samples, order_classes
 from linlab.readers import encoding, parts, roles
 from linlab.readers.formats import read_tables
 from linlab.readers.limits import require_shape
-from linlab.readers.names import says_test
+from linlab.readers.names import says_test, short_names
 from linlab.readers.notes import Note, listing, quoted
 from linlab.readers.source import Source
 from linlab.readers.table import Mask, Table, stack
@@ -59,7 +58,7 @@ def _load(source: Source, base: Path, notes: list[Note]) -> tuple[list[Table], l
     paths = [base / file for file in source.files()]
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError(f"A file is given twice in {quoted(source.files())}.")
-    names = _short_names(paths)
+    names = short_names(paths)
     held_out = _tests_among(names[: len(source.path)]) + [True] * len(source.test)
     train: list[Table] = []
     test: list[Table] = []
@@ -86,14 +85,6 @@ def _tests_among(names: list[str]) -> list[bool]:
     """A lone test.csv is just data."""
     marked = [says_test(name, names) for name in names]
     return [False] * len(names) if all(marked) else marked
-
-
-def _short_names(paths: list[Path]) -> list[str]:
-    """File names, with as much of their folders as it takes to tell them apart."""
-    if len({path.name for path in paths}) == len(paths):
-        return [path.name for path in paths]
-    common = os.path.commonpath([path.resolve() for path in paths])
-    return [path.resolve().relative_to(common).as_posix() for path in paths]
 
 
 def _split(

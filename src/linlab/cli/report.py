@@ -1,0 +1,97 @@
+"""linlab report: from data files to a lab report, by way of a small course folder."""
+
+import io
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from linlab.cli.data import add_data_arguments, source_of, tell
+from linlab.cli.init import workflow_files
+from linlab.cli.output import OutputFolder
+from linlab.readers import read
+from linlab.readers.names import short_names
+from linlab.readers.source import Source
+from linlab.support.files import read_bytes
+
+if TYPE_CHECKING:
+    from linlab.core.samples import Samples
+
+FORMATS = ("html", "pdf", "docx")
+WORK = "report-source"
+TITLES = {"en": "Linear classifiers on {}", "zh": "线性分类器实验：{}"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_data_arguments(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        type=Path,
+        metavar="DIR",
+        help=f"Gets report.html, .pdf and .docx, and in {WORK}/ the data and config that reproduce them.",
+    )
+    parser.add_argument("--lang", choices=TITLES, default="en", help="The report's language.")
+    parser.add_argument("--title", help="Unless given, it names the files.")
+    parser.add_argument("--author", default="")
+
+
+def run(args: Namespace) -> None:
+    from linlab.pipeline.launch import build
+
+    source, work = source_of(args), args.output / WORK
+    folder = OutputFolder(args.output, record=work / ".written.json")
+    folder.require_free([f"report.{format}" for format in FORMATS])
+    reading = read(source)
+    tell(reading, args.lang)
+
+    names = short_names(list(map(Path, source.files())))
+    copies = {file: f"data/{name}" for file, name in zip(source.files(), names, strict=True)}
+    originals = workflow_files() | {copy: Path(file) for file, copy in copies.items()}
+    files = {name: read_bytes(file) for name, file in originals.items()}
+    files["config/config.yaml"] = _yaml(_config(source, copies, reading.samples, args))
+    folder.write({f"{WORK}/{name}": content for name, content in files.items()})
+    del reading, files  # the workers need the memory
+
+    build(work, ["reports"], _show_progress)
+    made = {f"report.{format}": work / f"reports/report.{args.lang}.{format}" for format in FORMATS}
+    folder.write({name: file.read_bytes() for name, file in made.items()})
+    print("\nWrote", *(f"  {args.output / name}" for name in made), sep="\n")
+    print(f"To vary it, edit {work / 'config/config.yaml'}, then use 'linlab run' in {work}.")
+
+
+def _config(source: Source, copies: dict[str, str], samples: "Samples", args: Namespace) -> dict[str, Any]:
+    from linlab.pipeline.suitable import suitable_evaluation, suitable_variants
+
+    dataset = source.model_dump(exclude_defaults=True)
+    dataset |= {key: [copies[file] for file in dataset[key]] for key in ("path", "test") if key in dataset}
+    variants = suitable_variants(samples)
+    title = args.title or TITLES[args.lang].format(", ".join(Path(file).name for file in source.path[:3]))
+    report = {"template": "data", "title": title, "datasets": ["data"], "variants": list(variants)}
+    return {
+        "version": 1,
+        "author": args.author,
+        "datasets": {"data": dataset | {"evaluate": suitable_evaluation(samples)}},
+        "variants": variants,
+        "reports": {"report": report | {"languages": [args.lang]}},
+    }
+
+
+def _yaml(config: dict[str, Any]) -> bytes:
+    from ruamel.yaml import YAML
+
+    yaml = YAML(typ="safe", pure=True)
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    yaml.width = 120
+    yaml.dump(config, written := io.BytesIO())
+    return written.getvalue()
+
+
+def _show_progress(done: int, total: int) -> None:
+    """One line that fills up on a terminal; a line per quarter in a log."""
+    bar = f"Building  [{'#' * (30 * done // total):<30}] {done} of {total} steps"
+    if sys.stderr.isatty():
+        print(f"\r{bar}", end="\n" if done == total else "", file=sys.stderr, flush=True)
+    elif done == 1 or 4 * done // total > 4 * (done - 1) // total:
+        print(bar, file=sys.stderr, flush=True)

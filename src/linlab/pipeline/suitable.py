@@ -1,0 +1,59 @@
+"""The variants and the evaluation that suit a data set: what `linlab report` writes into its config."""
+
+from typing import Any
+
+import numpy as np
+
+from linlab.core.samples import Samples
+
+Spec = dict[str, Any]
+
+SMALL = 100  # samples: a textbook exercise, run as the book does
+PASSES_BUDGET = 1_000_000_000  # multiplications in one training by error correction
+
+
+def suitable_variants(samples: Samples) -> dict[str, Spec]:
+    """Linear rules of each family, and nonlinear ones to measure them against, where those are affordable."""
+    N, d, C = len(samples), samples.dimension, len(samples.classes)
+    scaled = {"features": "standardize"} if _badly_scaled(samples) else {}
+    epochs = int(np.clip(min(200_000 // N, PASSES_BUDGET // (N * d * C)), 10, 1000))
+    corrected = {**scaled, "pocket": True, "max_epochs": epochs}
+    in_turn = corrected | ({"order": "shuffle"} if N > SMALL else {})  # files are often sorted by class
+    candidates: dict[str, tuple[bool, Spec]] = {
+        "perceptron": (C == 2, in_turn),
+        "batch-perceptron": (
+            C == 2,
+            {"method": "perceptron", "update": "batch", **corrected, "max_epochs": max(epochs, 100)},
+        ),
+        "linear-machine": (C > 2, in_turn),
+        "fisher": (True, {}),
+        "mse": (True, {}),
+        "max-margin": (C == 2 and N * d * d < 1e9, {**scaled, "penalty": 1}),
+        "one-vs-rest": (2 < C <= 10 and N * d * d < 1e9, {"base": "fisher"}),
+        "pairwise": (2 < C <= 10 and N * d * d < 1e9, {"base": "fisher"}),
+        "nearest-mean": (True, scaled),
+        "quadratic": (
+            d <= 100 and samples.counts.min() > d + 2,
+            {"method": "gaussian-bayes", "covariance": "separate"},
+        ),
+        "tree": (N * d < 3e6, {} if N <= SMALL else {"max_depth": 12}),
+    }
+    return {name: {"method": name, **spec} for name, (suits, spec) in candidates.items() if suits}
+
+
+def suitable_evaluation(samples: Samples) -> Spec:
+    """The more samples, the steadier one estimate is, and the dearer the next."""
+    if samples.X.size * len(samples.classes) > 2e7:
+        return {"split": 0.25}
+    return {"folds": 5, "repeats": 3 if len(samples) <= 1000 else 1}
+
+
+def _badly_scaled(samples: Samples) -> bool:
+    """Whether spreads differ widely, are far from the bias's 1, or are dwarfed by the means."""
+    deviations, means = samples.X.std(axis=0), np.abs(samples.X.mean(axis=0))
+    varied = deviations > 0
+    spread, offset = deviations[varied], means[varied]
+    return bool(
+        varied.any()
+        and (spread.max() > min(5 * spread.min(), 20) or spread.min() < 0.1 or (offset > 3 * spread).any())
+    )
