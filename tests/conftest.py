@@ -1,0 +1,31 @@
+import os
+import shutil
+
+import pytest
+from filelock import FileLock
+
+from tests.course import make_course, snakemake
+
+
+@pytest.fixture(scope="session")
+def shipped(tmp_path_factory):
+    """The shipped course after a bare `snakemake`, built once for all test processes. Only read it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "shipped"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            make_course(folder, config=None)
+        if not (folder / "built").exists():
+            snakemake(folder)
+            (folder / "built").touch()
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
