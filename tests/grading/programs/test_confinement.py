@@ -198,7 +198,8 @@ def test_a_name_cannot_lead_outside(tmp_path):
 
 
 def test_nothing_is_left_when_the_grader_is_killed(tmp_path):
-    grader = "from linlab.grading.programs import *\nrun_scripts({'a.py': b'import signal; signal.pause()'}, Limits(99))"
+    grader = "from linlab.grading.programs import *\n"
+    grader += "run_scripts({'a.py': b'import signal; signal.pause()'}, Limits(99))"
     with subprocess.Popen(
         [sys.executable, "-c", grader], env=os.environ | {"TMPDIR": str(tmp_path)}
     ) as process:

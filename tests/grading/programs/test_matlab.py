@@ -50,7 +50,8 @@ def test_figures_paths_and_chance():
     source = r"""
         tic; d = readmatrix('D:\lab\dhs.csv'); rng('shuffle'); w = rand(1, 3);
         figure; hold on; grid on; h = plot(d(:, 1), 'r'); h.LineWidth = 2; q(2) = scatter(1, 2);
-        legend([h q], '第一类'); ax = gca; ax.XAxis.FontSize = 3; x = linspace(ax.XLim(1), max(xlim)); axis equal
+        legend([h q], '第一类'); ax = gca;
+        ax.XAxis.FontSize = 3; x = linspace(ax.XLim(1), max(xlim)); axis equal
         saveas(gcf, 'a.png'); pause; input('Enter'); fprintf('%f\n', toc);
         exit
     """
@@ -74,6 +75,8 @@ def test_a_time_limit_keeps_only_what_has_settled():
         ("w = 1;\nw(2, 2)", "crashed", 2),
         ("w = 1;\nw = (2;", "crashed", 2),
         ("t = readtable('dhs.csv');", "not-run", 1),
+        ("rate = input('rate? ');", "not-run", None),
+        ("f(1);\nfunction f(x)\narguments\nx double\nend\nx(2)\nend", "crashed", 6),
         ("a = ones(30000);", "memory-limit", None),
     ],
 )

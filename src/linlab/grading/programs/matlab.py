@@ -32,7 +32,8 @@ SHORT = {
     **dict.fromkeys(("exit", "quit"), "error('linlab:exit', 'exit');"),
     "axis": "varargout = repmat({[0 1 0 1]}, 1, nargout);",
     "get": "varargout = {[0 1]};",
-    "input": "disp(varargin{1}); varargout = {[]};",
+    "input": "disp(varargin{1}); if nargout, error('linlab:keyboard', 'input'); end",
+    "__makeinfo__": "varargout = {varargin{1}, 0};",  # formats Octave's messages with another program
     "cd": "",
     "rng": "if nargin && isnumeric(varargin{1}), linlab_seed(varargin{1}); end",
 }
@@ -49,6 +50,7 @@ def is_script(file: str, sources: Mapping[str, str]) -> bool:
         rf"(^|[;,=])[ \t]*{re.escape(PurePosixPath(file).stem)}[ \t]*(\(\))?[ \t]*([;,]|$)", re.M
     )
     called = any(call.search(outline(source).code) for name, source in sources.items() if name != file)
+    called |= own.code.lstrip().startswith("classdef")
     return not called and not (own.is_function_file and own.functions[0].takes_input)
 
 
@@ -67,7 +69,7 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
     octave = Path(found).resolve()
     prefix, folder = octave.parents[1], PurePosixPath(file).parent
     home = "/".join([".", *[".."] * len(folder.parts)])
-    sources = {name: _with_local_paths(source, files, home) for name, source in sources.items()}
+    sources = {name: _with_local_paths(_unchecked(source), files, home) for name, source in sources.items()}
     texts = {name: _whole(source, watched=calls is None) for name, source in sources.items() if name != file}
     texts |= {
         str(folder / f"{name}.m"): text for name, text in _taken_apart(file, sources[file], calls is None)
@@ -98,6 +100,12 @@ def _named(file: str, parts: Outline) -> dict[str, Function]:
     """The first function of a function file also goes by the file's name."""
     named = {function.name: function for function in parts.functions}
     return {PurePosixPath(file).stem: parts.functions[0]} | named if parts.is_function_file else named
+
+
+def _unchecked(source: str) -> str:
+    """Without `arguments` blocks, which Octave does not know."""
+    block = r"(?ms)^[ \t]*arguments[ \t]*$.*?^[ \t]*end\b"
+    return re.sub(block, lambda found: "\n" * found[0].count("\n"), source)
 
 
 def _with_local_paths(source: str, files: Files, home: str) -> str:

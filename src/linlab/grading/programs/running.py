@@ -16,6 +16,7 @@ from linlab.grading.programs.sandbox import CannotRun, Remains, run_confined, wi
 from linlab.grading.programs.sources import sources, suffix
 
 SCRIPTS = 8
+CANNOT_LOAD = 127
 STEP_END = "\x1e"
 AT_LIMIT = {
     "time-limit": "It did not end within the time limit.",
@@ -124,6 +125,8 @@ def _outcome(step: Step, remains: Remains, alone: bool) -> Outcome:
     if ending and ending.status:
         message = AT_LIMIT.get(ending.status) or without_machine(ending.message[:500])
         return Outcome(ending.status, message, ending.file, ending.line)
+    if not remains.records and remains.code == CANNOT_LOAD:
+        return Outcome("not-run", "Octave could not load its libraries in confinement.")
     if alone and remains.code == 0:
         return Outcome("finished")
     return Outcome("crashed", "The program ended abruptly, without a result.")

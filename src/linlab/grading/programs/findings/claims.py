@@ -10,7 +10,7 @@ from linlab.grading.programs.results import Claim
 _TOPIC = re.compile(r"separa(ble|bility)|be (linearly )?separated|no separating|可分|线性分[开割]")
 _DENIED = re.compile(
     r"(\bnot|n't|\bcannot|\bnever)\b[\w ]{0,25}separa|\b(non|in|un)[-_ ]?(linear(ly)?[-_ ])?separa"
-    r"|no separating|(不|非|无法)(是|能|可|被)?(线性)?的?(可分|分[开割])"
+    r"|no (linear(ly)? )?separa|(不|非|无法)(是|能|可|被)?(线性)?的?(可分|分[开割])"
 )
 _ANSWER = re.compile(
     r"(?:separab\w*|可分性?)[^:=?,]{0,20}?['\"]?\s*[:=?]+\s*(?:np\.)?"
@@ -26,7 +26,7 @@ def claims_in(printed: str) -> Iterator[Claim]:
     """A question, a guess or a condition is no claim."""
     heading = ""
     for number, line in enumerate(printed.splitlines(), 1):
-        text = unicodedata.normalize("NFKC", line).lower()
+        text = unicodedata.normalize("NFKC", line).lower().replace("sepera", "separa")
         verdict = _verdict(text) if _TOPIC.search(text) else None
         if verdict is not None:
             yield Claim(verdict, line.strip()[:200], number, heading)

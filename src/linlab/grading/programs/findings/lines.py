@@ -10,15 +10,15 @@ import numpy as np
 from linlab.grading.programs.findings.names import STEP, assembled, hint_of, kind_of, words
 from linlab.grading.programs.results import Finding
 
-_DIGITS = r"(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:nan|inf)\b)"
+_DIGITS = r"(?:(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]+)?|(?i:nan|inf)\b)"
 NUMBER = rf"(?<![A-Za-zα-ω_\d.])[-+]?{_DIGITS}"
 _ROW = rf"{NUMBER}(?:(?:\s*[,;]\s*|\s+){NUMBER})*"
 _LIST = rf"[\[({{]\s*{_ROW}[\s,]*[\])}}]"
 _BRACKETS = rf"[\[(][\[(\s]{{0,9}}{_LIST}(?:[\s,\[\]()]{{0,40}}?{_LIST})*[\s\])]*|{_LIST}"
 _ITEM = re.compile(rf"(?P<group>{_BRACKETS})|{_ROW}")
 _BARE = re.compile(rf"\s*{_ROW}\s*")
-_TERM = re.compile(rf"([-+\s]*)\(?([-+]?{_DIGITS})\)?\s*[*·×]?\s*(x_?\d|[xyz](?![a-z]))?", re.I)
-_SUM = re.compile(rf"(?<![\w.]){_TERM.pattern}(?:\s*[-+]{_TERM.pattern}){{1,20}}", re.I)
+_TERM = re.compile(rf"([-+ ]{{0,6}})\(?([-+]?{_DIGITS})\)? ?[*·×]? ?(x_?\d|[xyz](?![a-z]))?", re.I)
+_SUM = re.compile(rf"(?<![\w.]){_TERM.pattern}(?: {{0,3}}[-+]{_TERM.pattern}){{1,20}}", re.I)
 _NOISE = re.compile(r"np\.\w+\(([^()]*)\)|\b(?:array|matrix|tensor)(?=\()|,\s*dtype=[\w.]+")
 
 

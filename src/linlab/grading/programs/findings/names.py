@@ -63,7 +63,11 @@ def kind_of(name: str, values: Floats) -> Kind:
     if values.ndim == 1:
         return "vector"
     hint = hint_of(name, scalar=False)
-    named = _HISTORY.search(words(name)) or name.endswith("[:]") or (hint == "weights" and len(values) > 12)
+    named = (
+        _HISTORY.search(words(name))
+        or name.endswith("[:]")
+        or ("weights" in words(name) and len(values) > 12)
+    )
     return "history" if named and hint not in ("data", "errors") else "table"
 
 

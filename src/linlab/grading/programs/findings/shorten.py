@@ -5,7 +5,9 @@ from collections import Counter
 from itertools import groupby
 
 GAP = "[...]"
-RUN_HEAD, RUN_TAIL, ENDLESS_HEAD, LINES, WIDTH = 400, 30, 30, 3000, 1000
+RUN_HEAD, RUN_TAIL, ENDLESS_HEAD, WIDTH = 400, 30, 30, 10_000
+HEAD, TAIL = 150_000, 50_000
+"""Characters kept of the whole."""
 _NUMERALS = str.maketrans("", "", "0123456789.+-e \t")
 
 
@@ -31,7 +33,10 @@ def shortened(text: str, cut_off: bool) -> str:
         else:
             kept += _ends(lines[start:end], RUN_HEAD, RUN_TAIL) if repeated else lines[start:end]
         start = end
-    return "".join(f"{line[:WIDTH]}\n" for line in _ends(kept, LINES * 2 // 3, LINES // 3))
+    text = "".join(f"{line if len(line) <= WIDTH else GAP}\n" for line in kept)
+    if len(text) <= HEAD + TAIL:
+        return text
+    return text[: text.rindex("\n", 0, HEAD) + 1] + GAP + text[text.index("\n", -TAIL) :]
 
 
 def _ends(lines: list[str], head: int, tail: int) -> list[str]:

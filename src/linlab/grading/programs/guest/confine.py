@@ -24,9 +24,9 @@ OPEN_FILES = 32
 
 # Anything not listed is refused, so sockets, signals, new processes, ptrace, chmod and mounts are.
 HARMLESS = """
-    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 ftruncate fsync fdatasync
+    read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents getdents64
-    getcwd chdir fchdir rename renameat renameat2 unlink unlinkat rmdir
+    getcwd chdir fchdir rename renameat renameat2 unlink unlinkat rmdir ftruncate fsync fdatasync
     brk mmap munmap mremap mprotect madvise futex set_robust_list set_tid_address rseq arch_prctl
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigtimedwait sigaltstack restart_syscall
     getitimer setitimer alarm pause nanosleep clock_nanosleep poll ppoll select pselect6
@@ -34,25 +34,32 @@ HARMLESS = """
     getpid getppid gettid getuid geteuid getgid getegid getcpu sched_getaffinity sched_yield exit exit_group
 """
 
-Rule = tuple[str, AccessFS]
-
 
 def available() -> bool:
     return landlockpy.supported() and seccompy.supported()
 
 
-def library_rules(roots: Iterable[Path], hidden: set[Path]) -> Iterator[Rule]:
+def file_rules(readable: Iterable[Path], hidden: set[Path], home: Path) -> Ruleset:
+    files = Ruleset()
+    for path, access in _around(readable, hidden):
+        files.allow_path(path, access)
+    files.allow_path(os.devnull, AccessFS.READ_FILE | WRITE)
+    files.allow_path(home, AccessFS.READ_FILE | AccessFS.READ_DIR | WRITE | MANAGE)
+    return files
+
+
+def _around(roots: Iterable[Path], hidden: set[Path]) -> Iterator[tuple[Path, AccessFS]]:
     """Read access to `roots` but for `hidden`. Landlock can only grant, so grant what lies around them."""
     above_hidden = {folder for path in hidden for folder in path.parents}
     for root in roots:
         if root in hidden or not os.access(root, os.R_OK):
             continue
         if root in above_hidden:
-            yield str(root), AccessFS.READ_DIR
+            yield root, AccessFS.READ_DIR
             # A rule on a link would grant its target, wherever that is.
-            yield from library_rules((entry for entry in root.iterdir() if not entry.is_symlink()), hidden)
+            yield from _around((entry for entry in root.iterdir() if not entry.is_symlink()), hidden)
         else:
-            yield str(root), READ if root.is_dir() else AccessFS.READ_FILE | AccessFS.EXECUTE
+            yield root, READ if root.is_dir() else AccessFS.READ_FILE | AccessFS.EXECUTE
 
 
 def system_call_filter(may_exec: bool) -> Filter:
@@ -86,7 +93,7 @@ def system_call_filter(may_exec: bool) -> Filter:
     return calls
 
 
-def confine(libraries: list[Rule], home: Path, calls: Filter, memory: int, file_size: int, cpu: int) -> None:
+def confine(files: Ruleset, calls: Filter, memory: int, file_size: int, cpu: int) -> None:
     """Restrict this process for good. Raises if any guard cannot be set."""
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
@@ -99,11 +106,5 @@ def confine(libraries: list[Rule], home: Path, calls: Filter, memory: int, file_
     ):
         ceiling = resource.getrlimit(what)[1]
         resource.setrlimit(what, (amount if ceiling < 0 else min(amount, ceiling),) * 2)
-    with Ruleset() as files:
-        for path, access in libraries:
-            with suppress(FileNotFoundError):
-                files.allow_path(path, access)
-        files.allow_path(os.devnull, AccessFS.READ_FILE | WRITE)
-        files.allow_path(home, AccessFS.READ_FILE | AccessFS.READ_DIR | WRITE | MANAGE)
-        files.restrict()
+    files.restrict()
     calls.load()

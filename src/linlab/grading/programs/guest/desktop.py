@@ -58,7 +58,7 @@ class Desktop:
         vars(time).update(time_ns=lambda: int(self.tick() * 1e9))
         # NumPy 2 dropped these, and many students still have NumPy 1.
         vars(np).update(mat=np.asmatrix, float=float, int=int, float_=np.float64, row_stack=np.vstack)
-        vars(np).update(Inf=np.inf, NaN=np.nan)
+        vars(np).update(Inf=np.inf, NaN=np.nan, alltrue=np.all, product=np.prod, round_=np.round)
         np.__all__ += ["mat", "row_stack", "Inf", "NaN"]
         builtins.open = io.open = self.finding_files(_open_leniently(io.open))
         vars(numpy.lib._datasource).update(open=self.finding_files(numpy.lib._datasource.open))

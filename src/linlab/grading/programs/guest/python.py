@@ -178,6 +178,8 @@ class Run:
                 [(str(error.filename), error.lineno or 1)],
                 f"{type(error).__name__}: {error.msg}",
             )
+            if "parentheses in call to 'print'" in message:
+                status, message = "not-run", "It is written in Python 2."
         elif isinstance(error, ModuleNotFoundError):
             status, message = "not-run", f"It imports {error.name}, which is not available here."
         elif self.desktop.questions and re.search("''|keyboard", message):

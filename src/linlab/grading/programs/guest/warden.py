@@ -35,42 +35,44 @@ def serve() -> None:
         del sys.modules[name]  # a student may have a guest.py
     scratch = Path(tempfile.mkdtemp(prefix="linlab-")).resolve()
     try:
+        (scratch / "home").mkdir()
         print(json.dumps(str(scratch)), flush=True)
         for line in sys.stdin:
             print(json.dumps(_run(json.loads(line), scratch)), flush=True)
             sys.stdin.readline()  # the grader has read the results
-            _remove(*scratch.iterdir())
+            _remove(*scratch.glob("home/*"), scratch / "printed", scratch / "records")
             print("null", flush=True)
     finally:
         _remove(scratch)
 
 
 def _remove(*paths: Path) -> None:
-    subprocess.run(["rm", "-rf", "--", *paths], check=True)  # shutil.rmtree overflows on deep folders
+    """shutil.rmtree would overflow the stack on deeply nested folders."""
+    for first in range(0, len(paths), 200):
+        subprocess.run(["rm", "-rf", "--", *paths[first : first + 200]], check=True)
 
 
 @cache
-def _filter(may_exec: bool) -> Any:
+def _guards(
+    readable: tuple[str, ...], hidden: tuple[str, ...], home: Path, may_exec: bool
+) -> tuple[Any, Any]:
+    """Prepared once: that takes longer than most programs run."""
     calls = confine.system_call_filter(may_exec)
-    assert calls.program  # compiled once, before any fork
-    return calls
-
-
-@cache
-def _rules(readable: tuple[str, ...], hidden: tuple[str, ...]) -> list[confine.Rule]:
-    return list(confine.library_rules(map(Path, readable), set(map(Path, hidden))))
+    assert calls.program  # compiles it
+    return confine.file_rules(map(Path, readable), set(map(Path, hidden)), home), calls
 
 
 def _run(order: dict[str, Any], scratch: Path) -> dict[str, Any]:
     for library in order["preload"]:
         with suppress(Exception):  # the program will meet the same error itself
             importlib.import_module(library)
-    rules = _rules(tuple(order["readable"]), tuple(order["hidden"]))
-    calls = _filter(bool(order["command"]))
+    guards = _guards(
+        tuple(order["readable"]), tuple(order["hidden"]), scratch / "home", bool(order["command"])
+    )
     gc.freeze()
     pid = os.fork()
     if pid == 0:
-        _child(order, scratch, rules, calls)
+        _child(order, scratch, guards)
     try:
         reached = _watch(pid, order, scratch)
     finally:
@@ -81,36 +83,44 @@ def _run(order: dict[str, Any], scratch: Path) -> dict[str, Any]:
     return {"reached": reached, "code": code}
 
 
-def _child(order: dict[str, Any], scratch: Path, rules: list[confine.Rule], calls: Any) -> NoReturn:
+def _child(order: dict[str, Any], scratch: Path, guards: tuple[Any, Any]) -> NoReturn:
     try:
         signal.pthread_sigmask(signal.SIG_SETMASK, [])
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        printed, records = (os.open(scratch / name, os.O_WRONLY) for name in ("printed", "records"))
-        streams = [os.open(os.devnull, os.O_RDWR), printed, printed, records]
-        if order["command"]:
-            streams[2] = records  # Octave has no way to write to a fourth stream
-        for number, stream in enumerate(streams):
-            os.dup2(stream, number)
-        os.closerange(len(streams), os.sysconf("SC_OPEN_MAX"))
         os.umask(0o077)
         os.chdir(scratch / "home" / os.fsdecode((scratch / "folder").read_bytes()))
+        printed, records = (os.open(scratch / name, os.O_WRONLY) for name in ("printed", "records"))
+        # Octave has no way to write to a fourth stream, so it reports on the third.
+        streams = [os.open(os.devnull, os.O_RDWR), printed, records if order["command"] else printed, records]
+        descriptors = os.sysconf("SC_OPEN_MAX")
         try:
-            cpu = int((order["steps"] + 1) * (order["seconds"] + GRACE))
-            confine.confine(rules, scratch / "home", calls, order["memory"], order["output"], cpu)
-            if order["command"]:
-                os.execve(order["command"][0], order["command"], order["environment"])
-        except Exception as error:
-            reason = f"Programs cannot be confined on this machine ({getattr(error, 'strerror', error)})."
-            python.send({"status": "not-run", "message": reason})
-        else:
-            os.environ.clear()
-            for name, value in order["environment"].items():
-                os.putenv(name, value)  # for libraries written in C
-            python.main(scratch / "home", order["seconds"], order["output"])
+            cpu = int((order["steps"] + 2) * (order["seconds"] + GRACE))
+            confine.confine(*guards, order["memory"], order["output"], cpu)
+        except OSError as error:
+            reason = f"Programs cannot be confined on this machine ({error.strerror})."
+            os.write(records, json.dumps({"status": "not-run", "message": reason}).encode())
+            raise
+        for number, stream in enumerate(streams):
+            os.dup2(stream, number)
+        os.closerange(len(streams), descriptors)
+        _start(order, scratch / "home")
         os._exit(0)
     finally:
         os._exit(1)
+
+
+def _start(order: dict[str, Any], home: Path) -> None:
+    if order["command"]:
+        try:
+            os.execve(order["command"][0], order["command"], order["environment"])
+        except OSError as error:
+            python.send({"status": "not-run", "message": f"Octave could not be started ({error.strerror})."})
+        return
+    os.environ.clear()
+    for name, value in order["environment"].items():
+        os.putenv(name, value)  # for libraries written in C
+    python.main(home, order["seconds"], order["output"])
 
 
 def _watch(pid: int, order: dict[str, Any], scratch: Path) -> str:

@@ -5,12 +5,17 @@ function linlab_ending(ending, set_in_loops)
     if strcmp(ending, 'time-limit'), record.changing = set_in_loops; end
   elseif strcmp(ending.identifier, 'linlab:exit')
     record = struct('status', 'finished');
+  elseif strcmp(ending.identifier, 'linlab:keyboard')
+    record = struct('status', 'not-run', 'message', 'It waits for an answer from the keyboard.');
   elseif strcmp(ending.identifier, 'Octave:out-of-memory') || strncmp(ending.message, 'out of memory', 13)
     record = struct('status', 'memory-limit');
   else
     record = struct('status', 'crashed', 'message', ending.message);
     lacking = regexp(ending.message, '^''(\w+)'' undefined', 'tokens', 'once');
-    if ~isempty(lacking) && ~isempty(__unimplemented__(lacking{1}))
+    newer = {'normalize', 'writematrix', 'fitcdiscr', 'fitcsvm', 'fitclinear', 'newp'};
+    if ~isempty(strfind(ending.message, "argument 'all'"))
+      record = struct('status', 'not-run', 'message', "It uses the option 'all', which Octave lacks.");
+    elseif ~isempty(lacking) && (ismember(lacking, newer) || ~isempty(__unimplemented__(lacking{1})))
       record = struct('status', 'not-run', 'message', ['It uses ' lacking{1} ', which Octave lacks.']);
     end
     place = regexp(ending.message, 'near line (\d+) of file ([^\n]+)', 'tokens', 'once');
