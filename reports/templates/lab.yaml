@@ -4,6 +4,7 @@
 %% if not featured or variants[featured].method != "perceptron"
 {{ refuse("the lab follows a perceptron on '" ~ main ~ "'. List one that is trained there first in 'variants'.") }}
 %% endif
+preview: fan
 studies:
   rates: {kind: rate_and_start, dataset: {{ main }}, variants: [{{ featured }}]}
 figures:

@@ -27,8 +27,7 @@
 #set figure(numbering: none)
 #show figure: set block(above: 1.4em, below: 1.4em)
 #show figure.caption: it => block(width: 92%, sticky: it.kind == table, align(center, block(align(left, text(size: 0.88em, it.body)))))
-#show figure.where(kind: image): set figure(placement: auto)
-#show heading.where(level: 1): it => place.flush() + it
+#show image: it => scale(88%, reflow: true, it)
 #show figure.where(kind: table): set figure.caption(position: top)
 #show figure.where(kind: table): set block(breakable: true)
 #show figure.where(kind: table): it => layout(room => {

@@ -34,7 +34,6 @@ addEventListener("DOMContentLoaded", () => {
     const show = JSON.parse(source.textContent);
     const figure = source.previousElementSibling;
     const player = add(figure, "div", { class: "player" });
-    figure.prepend(player);
     const { shapes, rings } = drawPlane(player, show, `arrowhead-${index}`);
     const controls = add(player, "div", { class: "controls" });
     const button = add(controls, "button", { type: "button" }, show.words.play);

@@ -24,6 +24,8 @@ class Item(Settings):
 
 
 class Outline(Settings):
+    preview: str | None = None
+    """The figure that stands for the report on the site. Unset: the first."""
     studies: dict[str, Item] = Field(default_factory=dict)
     figures: dict[str, Item] = Field(default_factory=dict)
 

@@ -34,7 +34,7 @@ class ReportPlan:
 
     def study_inputs(self, wildcards: Wildcards) -> list[str]:
         _, item = self._item(wildcards.report, "studies", wildcards.study)
-        return _data_files([item.dataset] if item.dataset else [], analysed=False)
+        return data_files([item.dataset] if item.dataset else [], analysed=False)
 
     def study(self, wildcards: Wildcards) -> str:
         _, item = self._item(wildcards.report, "studies", wildcards.study)
@@ -50,8 +50,8 @@ class ReportPlan:
     def figure_inputs(self, wildcards: Wildcards) -> list[str]:
         report, item = self._item(wildcards.report, "figures", wildcards.figure)
         return [
-            *_data_files([item.dataset] if item.dataset else []),
-            *_run_files([(item.dataset or "", variant) for variant in item.variants]),
+            *data_files([item.dataset] if item.dataset else []),
+            *run_files([(item.dataset or "", variant) for variant in item.variants]),
             *([paths.fill(paths.STUDY, report=report, study=item.study)] if item.study else []),
         ]
 
@@ -66,8 +66,8 @@ class ReportPlan:
         entry = self.entries[name]
         return [
             *map(str, [self._template(name, f"{wildcards.lang}.md"), *partials()]),
-            *_data_files(list(entry.datasets)),
-            *_run_files(self.runs(name)),
+            *data_files(list(entry.datasets)),
+            *run_files(self.runs(name)),
             *(paths.fill(paths.STUDY, report=name, study=study) for study in self.outlines[name].studies),
         ]
 
@@ -126,6 +126,7 @@ class ReportPlan:
         variants = {variant: self.plan.methods[variant].spec() for variant in entry.variants}
         runs = {d: [v for _, v in self.plan.pairs([d], entry.variants)] for d in entry.datasets}
         outline = load_outline(file, where, datasets=entry.datasets, variants=variants, runs=runs)
+        require_known(f"{file}: preview", filter(None, [outline.preview]), outline.figures)
         for package, items in ((STUDIES, outline.studies), (FIGURES, outline.figures)):
             for key, item in items.items():
                 _require_kind(f"{file}: {key}.kind", package, item.kind)
@@ -143,10 +144,10 @@ def _require_kind(key: str, package: str, kind: str) -> None:
         raise InputError(f"{key}: there is no '{kind}'. {suggest(kind, sorted(file.stem for file in files))}")
 
 
-def _data_files(datasets: list[str], analysed: bool = True) -> list[str]:
+def data_files(datasets: list[str], analysed: bool = True) -> list[str]:
     patterns = [*paths.DATASET_FILES, *([paths.SEPARABILITY] if analysed else [])]
     return [paths.fill(pattern, dataset=dataset) for dataset in datasets for pattern in patterns]
 
 
-def _run_files(runs: list[tuple[str, str]]) -> list[str]:
+def run_files(runs: list[tuple[str, str]]) -> list[str]:
     return [paths.fill(pattern, dataset=d, variant=v) for d, v in runs for pattern in paths.RUN_FILES]

@@ -43,7 +43,8 @@ def vector(values: Iterable[float] | None, digits: int = 4, most: int = 12) -> M
     entries = list(values)
     noise = 1e-15 * max((abs(entry) for entry in entries if entry), default=0)
     shown = [number(0.0 if entry and abs(entry) < noise else entry, digits) for entry in entries[:most]]
-    return Markup(f"({', '.join(shown)}{', …' if len(entries) > most else ''})")
+    comma = ",\u00a0" if len(shown) <= 4 else ", "  # a short vector stays on one line
+    return Markup(f"({comma.join([*shown, '…'] if len(entries) > most else shown)})")
 
 
 def percent(share: float | None, decimals: int = 1) -> Markup:

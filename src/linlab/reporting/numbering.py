@@ -23,7 +23,7 @@ class Numbering:
         self.settled = False
 
     def figure(self, name: str, steps: str = "", *, caller: Body) -> Markup:
-        """`steps` is a player, which takes the picture's place where JavaScript runs."""
+        """`steps` is a player, which appears under the picture where JavaScript runs."""
         if name not in self.figures:
             raise InputError(f"the outline lists no figure '{name}'. {suggest(name, self.figures)}")
         picture = paths.fill(paths.FIGURE, report=self.report, figure=name)
