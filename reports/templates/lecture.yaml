@@ -18,15 +18,16 @@ figures:
   thresholds: {kind: thresholds, dataset: gaussians, variants: [fisher]}
   thresholds-3d: {kind: thresholds, dataset: dhs3-23, variants: [fisher]}
   iris: {kind: boundary, dataset: iris, variants: [fisher]}
-  solutions: {kind: construction, dataset: dhs5-12, variants: [perceptron, relaxation, max-margin], columns: 3}
+  solutions: {kind: construction, dataset: dhs5-12, variants: [perceptron, max-margin]}
   corrections: {kind: curves, dataset: dhs5-12, variants: [perceptron, perceptron-batch]}
+  cone: {kind: weight_space, dataset: dhs5-12, variants: [perceptron]}
   descent: {kind: curves, dataset: dhs5-12, variants: [batch-descent, widrow-hoff], log: true}
   towards-bayes: {kind: towards_bayes, study: towards-bayes}
   miss: {kind: construction, dataset: dhs5-12, variants: [mse, ho-kashyap]}
   undecided: {kind: construction, dataset: three, variants: [one-vs-rest, elimination, pairwise, machine]}
   written-tree: {kind: tree, dataset: tree-example, variants: [written-tree]}
-  tree: {kind: tree, dataset: three, variants: [tree]}
+  tree: {kind: tree, dataset: dhs5-12, variants: [tree]}
   means: {kind: construction, dataset: gaussians, variants: [nearest-mean, fisher]}
   pieces: {kind: construction, dataset: clusters, variants: [nearest-mean, subclass-means, piecewise], columns: 3}
-  linear-tree: {kind: tree, dataset: clusters, variants: [linear-tree]}
+  linear-tree: {kind: tree, dataset: dhs5, variants: [linear-tree]}
   shapes: {kind: construction, dataset: xor, variants: [perceptron, piecewise, bayes-quadratic], columns: 3}

@@ -1,4 +1,4 @@
-"""One feature under a polynomial of degree 2: (a) g(x) over the samples, (b) the line in the (x, x²) plane."""
+"""One feature under a polynomial of degree 2: (a) g(x) over the samples, (b) a line in the (x, x²) plane."""
 
 from itertools import pairwise
 

@@ -34,7 +34,7 @@ def figure(subject: Subject) -> Figure:
         _right_angle(ax, foot, 0.02 * size * side * normal, 0.02 * size * along)
         label, beyond = f"r = {example['r']:.2f}".replace("-", "−"), 8 * side * normal
         align = {"ha": "left" if beyond[0] > 0 else "right", "va": "bottom" if beyond[1] > 0 else "top"}
-        ax.annotate(label, tuple(x), tuple(beyond / 2), textcoords="offset points", **align)  # type: ignore[arg-type]
+        ax.annotate(label, tuple(x), tuple(beyond / 2), textcoords="offset points", **align)
     legend(figure)
     return figure
 

@@ -1,15 +1,17 @@
-"""A tree's diagram and, with two features, its partition beside it. ≤ leads left and > right."""
+"""A tree's diagram and, with two features, its partition beside it. A passed test leads left."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
-from linlab.core.geometry import clip, corners
+from linlab.core.geometry import Box, clip, corners
 from linlab.core.models.tree import NONE, Tree
 from linlab.core.samples import Floats, Samples
+from linlab.core.thinning import evenly
 from linlab.figures.boundary import draw_boundary
 from linlab.figures.canvas import FAINT, INK, axis_name, legend, nothing, panels, shortened, subscript
 from linlab.figures.marks import colour
@@ -17,6 +19,8 @@ from linlab.figures.subject import Subject
 
 MOST_LEAVES = 10  # a larger tree is cut off at the depth where it outgrows this
 MOST_DEPTH = 6
+ROOM = 66  # characters across the diagram
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 
 def figure(subject: Subject) -> Figure:
@@ -24,44 +28,52 @@ def figure(subject: Subject) -> Figure:
     if not isinstance(tree, Tree):
         return nothing()
     in_plane = samples.dimension == 2
-    figure, axes = panels(1 + in_plane, height=2.9 if in_plane else 2.5)
+    figure, axes = panels(1 + in_plane, height=2.9)
     draw_diagram(axes[0], tree, samples)
     if in_plane:
         box = draw_boundary(axes[1], samples, tree)
-        for node, cut in cuts(tree, 0, corners(box), _depth_shown(tree)):
-            axes[1].plot(*cut.T, color=FAINT, linewidth=0.6, zorder=0.5, gid="cut")
-            _mark(axes[1], tree, node, cut[0] + (cut[1] - cut[0]) * 0.35)
+        _draw_cuts(axes[1], tree, samples, box)
         legend(figure)
     return figure
 
 
 def draw_diagram(ax: Axes, tree: Tree, samples: Samples) -> None:
+    """Where the tests would crowd each other, the nodes hold letters and a key stands below."""
     places = layout(tree, _depth_shown(tree))
+    tests = {node: _test(tree, node, samples) for node in sorted(places) if tree.yes[node] in places}
+    longest = max(map(len, tests.values()), default=0)
+    roomy = longest * (len(tests) + 1) <= ROOM
     for node, (x, y) in places.items():
+        box: dict[str, Any] = {"boxstyle": "round", "fc": "white", "ec": INK, "lw": 0.7}
         if tree.is_leaf(node):
             c = int(tree.label[node])
-            tint = tuple(0.75 + 0.25 * np.array(to_rgb(colour(c))))
-            label, box = f"ω{subscript(c + 1)}", {"boxstyle": "circle,pad=0.25", "fc": tint, "ec": colour(c)}
-        elif tree.yes[node] not in places:
-            label, box = "…", {"boxstyle": "round", "fc": "white", "ec": FAINT}
+            label = f"ω{subscript(c + 1)}"
+            box |= {
+                "boxstyle": "circle,pad=0.2",
+                "fc": 0.75 + np.array(to_rgb(colour(c))) / 4,
+                "ec": colour(c),
+            }
+        elif node in tests:
+            label = tests[node] if roomy else _letter(tree, node)
+            _draw_edge(ax, np.array([(x, y), places[tree.yes[node]]]), "✓", -7)
+            _draw_edge(ax, np.array([(x, y), places[tree.no[node]]]), "✗", 7)
         else:
-            label, box = _test(tree, node, samples), {"boxstyle": "round", "fc": "white", "ec": INK}
-            for child, sign, side in [(tree.yes[node], "≤", -1), (tree.no[node], ">", 1)]:
-                edge = np.array([(x, y), places[child]])
-                ax.plot(*edge.T, color=FAINT, linewidth=0.9)
-                ax.annotate(
-                    sign,
-                    edge.mean(axis=0),
-                    (8 * side, 0),
-                    textcoords="offset points",
-                    ha="center",
-                    va="center",
-                    size=8,
-                )
-        ax.text(x, y, label, ha="center", va="center", size=8.5, bbox={**box, "lw": 0.7}, gid="node")
+            label = "…"
+        ax.text(x, y, label, size=8.5, bbox=box, gid="node", **CENTRED)
+    if not roomy:
+        key = [test if samples.dimension == 2 else f"{_letter(tree, n)}: {test}" for n, test in tests.items()]
+        for column, lines in enumerate(np.array_split(key, 2 if 3 * longest <= ROOM else 1)):
+            ax.text(
+                0.04 + column / 2, 0, "\n".join(lines), size=8, va="top", transform=ax.transAxes, gid="key"
+            )
     xs, ys = np.transpose(list(places.values()))
-    ax.set(xlim=(-0.6, xs.max() + 0.6), ylim=(ys.min() - 0.35, 0.35))
+    ax.set(xlim=(-0.6, xs.max() + 0.6), ylim=(ys.min() - 0.5, 0.35))
     ax.set_axis_off()
+
+
+def _draw_edge(ax: Axes, ends: Floats, sign: str, aside: float) -> None:
+    ax.plot(*ends.T, color=FAINT, linewidth=0.9)
+    ax.annotate(sign, tuple(ends.mean(axis=0)), (aside, 3), textcoords="offset points", size=7, **CENTRED)
 
 
 def layout(tree: Tree, depth: int) -> dict[int, tuple[float, float]]:
@@ -102,9 +114,16 @@ def _letter(tree: Tree, node: int) -> str:
     return chr(ord("A") + np.count_nonzero(tree.yes[:node] != NONE))
 
 
-def _mark(ax: Axes, tree: Tree, node: int, at: Floats) -> None:
-    box = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": FAINT, "lw": 0.5}
-    ax.text(at[0], at[1], _letter(tree, node), ha="center", va="center", size=7.5, bbox=box, zorder=2.5)
+def _draw_cuts(ax: Axes, tree: Tree, samples: Samples, box: Box) -> None:
+    """Each cut's letter goes where it is farthest from the samples and from other letters."""
+    taken, size = samples.X[evenly(len(samples), 500)], np.ptp(corners(box), axis=0)
+    frame = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": FAINT, "lw": 0.5}
+    for node, cut in cuts(tree, 0, corners(box), _depth_shown(tree)):
+        ax.plot(*cut.T, color=FAINT, linewidth=0.6, zorder=0.5, gid="cut")
+        spots = cut[0] + np.linspace(0.12, 0.88, 30)[:, None] * (cut[1] - cut[0])
+        spot = spots[np.linalg.norm((spots[:, None] - taken) / size, axis=2).min(axis=1).argmax()]
+        ax.text(spot[0], spot[1], _letter(tree, node), size=7.5, bbox=frame, zorder=2.5, **CENTRED)
+        taken = np.vstack([taken, spot])
 
 
 def _test(tree: Tree, node: int, samples: Samples) -> str:
@@ -117,5 +136,5 @@ def _test(tree: Tree, node: int, samples: Samples) -> str:
     else:
         left = "w·x"
     threshold = f"{tree.threshold[node]:.3g}".replace("-", "−")
-    test = f"{left}{chr(10) if len(left) > 6 else ' '}≤ {threshold}"
+    test = f"{left} ≤ {threshold}"
     return f"{_letter(tree, node)}: {test}" if samples.dimension == 2 else test

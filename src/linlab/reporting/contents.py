@@ -59,6 +59,6 @@ def settings_of(run: StoredRun) -> dict[str, Any]:
 
 
 def _changed(method: Method) -> dict[str, Any]:
-    changed = method.model_dump(mode="json", exclude_defaults=True, serialize_as_any=True)
+    changed = method.model_dump(mode="json", by_alias=True, exclude_defaults=True, serialize_as_any=True)
     nested = {key: value for key, value in method if isinstance(value, Method)}
     return changed | {key: {"method": base.name, **_changed(base)} for key, base in nested.items()}

@@ -1,0 +1,42 @@
+"""A method on a few points given in the outline, with every step, small enough to follow by hand."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from linlab.core.method import Method
+from linlab.core.samples import Samples
+from linlab.support.errors import InputError
+
+MOST_STEPS = 20
+
+
+def study(samples: None, methods: Sequence[Method], points: Sequence[Sequence[Any]]) -> dict[str, Any]:
+    """`points` holds a list of points for each class."""
+    (method,) = methods
+    labels = np.repeat(np.arange(len(points)) + 1, [len(group) for group in points])
+    example = Samples.from_labels(np.concatenate(points), labels)
+    run = method.fit(example)
+    if run.weights is None:
+        raise InputError(f"The study 'worked_example' needs weights, and {method.name} gives none here.")
+    steps = run.history.head(MOST_STEPS + 1)
+    return {
+        "points": points,
+        "Z": example.normalised().tolist(),
+        "status": run.status,
+        "weights": run.weights.tolist(),
+        "updates": run.updates,
+        "epochs": run.epochs,
+        "errors": run.errors,
+        "steps": [
+            {"update": int(update), "epoch": int(epoch), "corrected": corrected, "weights": weights}
+            for update, epoch, corrected, weights in zip(
+                steps["update"],
+                steps["epoch"],
+                steps["corrected"],
+                steps.filter(regex=r"w\d+$").to_numpy().tolist(),
+                strict=True,
+            )
+        ],
+    }
