@@ -5,6 +5,8 @@ rule study:
         paths.STUDY,
     log:
         "logs/study/{report}/{study}.log",
+    group:
+        "train"
     params:
         spec=report_plan.study,
     run:
@@ -19,6 +21,8 @@ rule draw:
         png=paths.FIGURE + ".png",
     log:
         "logs/draw/{report}/{figure}.log",
+    group:
+        "draw"
     params:
         spec=report_plan.figure,
     run:
@@ -32,6 +36,8 @@ rule compose:
         paths.MARKDOWN,
     log:
         "logs/compose/{report}.{lang}.log",
+    group:
+        "render"
     params:
         spec=report_plan.markdown,
     run:
@@ -46,6 +52,8 @@ rule render:
         paths.REPORT,
     log:
         "logs/render/{report}.{lang}.{format}.log",
+    group:
+        "render"
     params:
         spec=report_plan.render,
     run:

@@ -8,6 +8,8 @@ rule ingest:
         paths.DATASET_FILES,
     log:
         "logs/ingest/{dataset}.log",
+    group:
+        "data"
     params:
         spec=plan.ingest,
     run:
@@ -21,6 +23,8 @@ rule analyse:
         paths.SEPARABILITY,
     log:
         "logs/analyse/{dataset}.log",
+    group:
+        "data"
     params:
         spec=plan.analyse,
     run:
@@ -38,6 +42,8 @@ for variant in plan.variants:
             expand(paths.RUN_FILES, variant=variant, allow_missing=True),
         log:
             f"logs/train/{{dataset}}/{variant}.log",
+        group:
+            "train"
         params:
             spec=partial(plan.train, variant),
         run:

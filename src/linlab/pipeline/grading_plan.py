@@ -11,11 +11,11 @@ from pathlib import Path
 
 from linlab.grading.assignment import Assignment
 from linlab.grading.outputs import folder
-from linlab.grading.secret import secret_path
+from linlab.grading.secret import secret_path, uses_course_secret
 from linlab.pipeline.assignment_entry import PRIVATE
+from linlab.pipeline.failures import mistakes_in_words
 from linlab.pipeline.plan import Plan, Wildcards, by_slug
 from linlab.pipeline.specs import code_digest, spec
-from linlab.pipeline.workers import mistakes_in_words
 from linlab.store import paths
 from linlab.support.errors import InputError
 from linlab.support.files import read_record
@@ -45,7 +45,7 @@ class GradingPlan:
     def has_students(self, name: str) -> bool:
         return not self.assignments[name].personal or self.has(name, "roster")
 
-    def results(self) -> list[str]:
+    def results(self, wildcards: Wildcards) -> list[str]:
         """All that can be made now."""
         graded = [output(name, folder.CLASS_PAGE) for name in self.handed_in()]
         return graded + [output(name, folder.KEY_TABLE) for name in self.entries if self.has_students(name)]
@@ -111,7 +111,7 @@ class GradingPlan:
         name = self.names[wildcards.assignment]
         secret, made = secret_path(self.assignments[name]), Path(output(name, product))
         replaced = secret.exists() and made.exists() and secret.stat().st_ctime_ns > made.stat().st_mtime_ns
-        return [os.path.relpath(secret)] if replaced and not self.assignments[name].secret else []
+        return [os.path.relpath(secret)] if replaced and uses_course_secret(self.assignments[name]) else []
 
 
 def output(name: str, file: str) -> str:
@@ -135,7 +135,7 @@ def stamp(path: str) -> str:
     for file in sorted(files):
         try:
             status = os.lstat(file) if file != path else Path(path).stat()
-            seen.append((file, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+            seen.append((file, status.st_size, status.st_mtime_ns))
         except OSError:
             continue  # the job says what is wrong with it
     return sha256(repr(seen).encode()).hexdigest()[:16]

@@ -1,14 +1,17 @@
-"""One job, as a worker runs it."""
+"""One job, and the worker process that runs one after another."""
 
 import json
 import os
+import signal
 import threading
 import time
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from importlib import import_module
+from multiprocessing.connection import Connection
 from pathlib import Path
+from queue import SimpleQueue
 
 from linlab.support.errors import InputError
 
@@ -24,30 +27,46 @@ class Job:
 
 def execute(job: Job, spec: str, log: Path) -> str | None:
     """Call the function that the spec names, with its settings. Returns the cause of a failure, in words."""
-    order = json.loads(spec)
-    module, _, function = order["job"].rpartition(".")
-    started = time.perf_counter()
-    with log.open("w", encoding="utf-8") as stream, redirect_stdout(stream), redirect_stderr(stream):
-        print(order["job"], json.dumps(order["settings"], ensure_ascii=False))
-        try:
-            getattr(import_module(f"linlab.pipeline.jobs.{module}"), function)(job, **order["settings"])
-        except InputError as error:
-            print(error)
-            return str(error)
-        except Exception as error:
-            traceback.print_exc()
-            cause = getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"
-            return f"Could not make {job.outputs[0]}: {cause}. The details are in {log}."
-        print(f"done in {time.perf_counter() - started:.3f} s")
+    try:
+        with (
+            log.open("w", encoding="utf-8", errors="backslashreplace") as stream,
+            redirect_stdout(stream),
+            redirect_stderr(stream),
+        ):
+            _call(job, **json.loads(spec))
+    except InputError as error:
+        return str(error)
+    except Exception as error:
+        cause = getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"
+        return f"Could not make {job.outputs[0]}: {cause}. The details are in {log}."
     return None
 
 
-def end_with_parent(parent: int) -> None:
-    """A build that is killed cannot stop its workers, so each watches for that itself."""
+def _call(files: Job, /, job: str, code: str, settings: dict[str, object]) -> None:
+    module, _, function = job.rpartition(".")
+    started = time.perf_counter()
+    print(job, code, json.dumps(settings, ensure_ascii=False))
+    try:
+        getattr(import_module(f"linlab.pipeline.jobs.{module}"), function)(files, **settings)
+    except InputError:
+        raise
+    except Exception:
+        traceback.print_exc()
+        raise
+    print(f"done in {time.perf_counter() - started:.3f} s")
 
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+def serve(build: Connection) -> None:
+    """Run the build's jobs. A build that is killed cannot stop its workers, so each listens for its end."""
+    orders: SimpleQueue[tuple[Job, str, Path]] = SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                orders.put(build.recv())
+        finally:
+            os.killpg(os.getpid(), signal.SIGKILL)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        build.send(execute(*orders.get()))

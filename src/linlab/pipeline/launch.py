@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from linlab.pipeline.workers import PREFIX
+from linlab.pipeline.failures import PREFIX
 from linlab.support.errors import InputError
 from linlab.support.shipped import PROFILES, WORKFLOW
 

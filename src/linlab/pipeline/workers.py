@@ -1,21 +1,67 @@
 """Warm worker processes. Starting Python and importing matplotlib takes longer than most jobs do."""
 
+import atexit
 import os
+import signal
+import subprocess
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from contextlib import suppress
+from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any
 
-from linlab.pipeline.job import Job, end_with_parent, execute
+from linlab.pipeline.failures import announce, failed
+from linlab.pipeline.job import Job
 from linlab.support.errors import InputError
 
 MOST_WORKERS = 8  # each holds a few hundred megabytes, and more would spend their time starting
-PREFIX = "linlab: "
+START = "import sys; from linlab.pipeline.job import Connection, serve; serve(Connection(int(sys.argv[1])))"
+STOPPED = "Stopped. Build again to go on from here."
 
-# One BLAS thread: jobs already run side by side, and the bits must not depend on the number of cores.
-ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# The bits must not depend on the number of cores, the order of a set or the user's plotting window.
+ENVIRONMENT = {
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    "PYTHONHASHSEED": "0",
+    "MPLBACKEND": "agg",
+}
+
+
+class Worker:
+    """Leads a process group, so that what it starts, such as pandoc, ends with it."""
+
+    def __init__(self) -> None:
+        self.connection, theirs = Pipe()
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-c", START, str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                env=os.environ | ENVIRONMENT,
+                start_new_session=True,
+            )
+
+    def run(self, job: Job, spec: str, log: Path) -> str | None:
+        try:
+            self.connection.send((job, spec, log))
+            return self.connection.recv()
+        except (EOFError, OSError):
+            self.end()
+        fate = "was killed, perhaps for lack of memory"
+        if (code := self.process.returncode) not in (-signal.SIGKILL, -signal.SIGTERM):
+            fate = f"crashed ({signal.strsignal(-code) if code < 0 else f'exit code {code}'})"
+        return f"Could not make {job.outputs[0]}: its worker {fate}."
+
+    def kill(self) -> None:
+        if self.process.returncode is None:
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+
+    def end(self) -> None:
+        self.kill()
+        self.process.wait()
+        self.connection.close()
 
 
 class Workers:
@@ -25,59 +71,61 @@ class Workers:
         if mode not in ("warm", "fresh"):
             raise InputError(f"--config workers={mode}: choose warm or fresh.")
         self.warm = mode == "warm"
-        self.idle: list[Any] = []
+        self.idle: list[Worker] = []
+        self.busy: set[Worker] = set()
         self.places = threading.Semaphore(MOST_WORKERS)
+        self.began, self.stopped = time.time(), False
+        atexit.register(self._end)
 
     def call(self, input: Any, output: Any, params: Any, log: Any) -> None:
         """Run a rule's job. `params.spec` says which function, and with what settings."""
-        from loky.process_executor import BrokenProcessPool
-        from snakemake_interface_common.exceptions import WorkflowError
-
         named = {key: Path(file) for key, file in [*input.items(), *output.items()] if isinstance(file, str)}
         job = Job([Path(file) for file in input], [Path(file) for file in output], named)
-        try:
-            with self._worker() as worker:
-                failure = worker.submit(execute, job, str(params.spec), Path(log[0])).result()
-        except BrokenProcessPool:
-            failure = f"Could not make {output[0]}: its worker was killed, perhaps for lack of memory."
-        except OSError as error:
-            failure = f"Could not make {output[0]}: {error.strerror}."
-        if failure:
-            announce(failure)
-            raise WorkflowError(failure)
-
-    @contextmanager
-    def _worker(self) -> Iterator[Any]:
-        from loky import ProcessPoolExecutor
-
         with self.places:
-            try:
-                worker = self.idle.pop()
-            except IndexError:
-                # A pool of one each, so that a killed worker fails its own job only.
-                worker = ProcessPoolExecutor(
-                    1, initializer=end_with_parent, initargs=(os.getpid(),), env=ONE_THREAD
-                )
-            yield worker
-            if self.warm:
+            self.busy.add(worker := self._take())
+            failure = STOPPED if self.stopped else worker.run(job, str(params.spec), Path(log[0]))
+            self.busy.remove(worker)
+            if self.warm and not failure:
                 self.idle.append(worker)
             else:
-                worker.shutdown()
+                worker.end()
+        if failure:
+            raise failed(STOPPED if self.stopped else failure, Path(log[0]))
 
-    def stop(self) -> None:
-        while self.idle:
-            self.idle.pop().shutdown(kill_workers=True)
+    def _take(self) -> Worker:
+        with suppress(IndexError):
+            if (worker := self.idle.pop()).process.poll() is None:
+                return worker
+        return Worker()
+
+    def stop_on_signals(self) -> None:
+        """Ctrl-C and SIGTERM end the jobs at once. Snakemake would wait for them, and its own handler
+        of SIGTERM can deadlock."""
+
+        def interrupt(*_: object) -> None:
+            self.stopped = True
+            for worker in list(self.busy):
+                worker.kill()
+            announce(STOPPED)
+            raise KeyboardInterrupt
+
+        signal.signal(signal.SIGTERM, interrupt)
+        if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+            signal.signal(signal.SIGINT, interrupt)
+
+    def _end(self) -> None:
+        for worker in [*self.idle, *self.busy]:
+            worker.end()
 
 
-def announce(message: str) -> None:
-    print("".join(f"{PREFIX}{line}\n" for line in message.splitlines()), end="", file=sys.stderr, flush=True)
+def stay_warm_in_groups(workflow: Any) -> None:
+    """Snakemake leaves --force-use-threads off the command of a group of cluster jobs, and would start
+    anew for each of them. The setting exists only once parsing is over, when input functions are called."""
 
+    def use_threads(wildcards: Any) -> list[str]:
+        workflow.execution_settings.use_threads = True
+        return []
 
-@contextmanager
-def mistakes_in_words() -> Iterator[None]:
-    """Around planning in a Snakefile, where Snakemake would bury the message in a traceback."""
-    try:
-        yield
-    except InputError as error:
-        announce(str(error))
-        raise SystemExit(2) from None
+    if workflow.remote_exec:
+        for rule in workflow.rules:
+            rule.set_input(use_threads)
