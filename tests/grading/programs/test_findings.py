@@ -36,6 +36,7 @@ PATH = [[0, -17.9, 33.3], [1, -29.3, 23.7], A]
         "ω1 vs ω2: 23 updates, a = (34, -30.4, 34.1).",
         "(array([ 34. , -30.4,  34.1]), 23)",
         "{'w': [34.0, -30.4, 34.1], 'k': 23}",
+        "rule  updates  w0  w1  w2\nbatch  23  34.0  -30.4  34.1",
         "w1-w2\t23\t[34.0, -30.4, 34.1]",
     ],
 )
@@ -86,6 +87,17 @@ def test_results_of_several_tasks_are_no_history():
     )
     findings = findings_in_print("\n".join(lines))
     assert values(findings) == PATH and values(findings, scope="== Task C ==") == [A]
+
+
+@pytest.mark.parametrize("form", ["第{n}题:{a}", "{n}. w = {a}", "Task {n}: {a}", "class {n} against 4\n{a}"])
+def test_numbered_questions_are_no_history(form):
+    assert values(findings_in_print("\n".join(form.format(n=n, a=a) for n, a in enumerate(PATH, 1)))) == PATH
+
+
+def test_two_loops_that_print_no_step():
+    text = "".join("".join(f"a =\n\n   {k}   {n}   1\n\n" for k in range(9)) + "k = 9\n" for n in (1, 2))
+    findings = findings_in_print(text)
+    assert values(findings) == [[8, 1, 1], [8, 2, 1]] and values(findings, "count") == [9, 9]
 
 
 def test_results_survive_long_histories():

@@ -18,18 +18,17 @@ SLOW_LIBRARIES = {
 
 
 def defines(file: str, source: str, function: str) -> bool:
+    """By `def train(` or `train = perceptron`. Not parsed: a file with a syntax error counts."""
     name = re.escape(function)
     return bool(
-        re.search(rf"^(def[ \t]+{name}[ \t]*\(|{name}[ \t]*=[ \t]*[a-zA-Z_][\w.]*(?![\w.(]))", source, re.M)
+        re.search(rf"(?m)^def[ \t]+{name}[ \t]*\(|^{name} *= *(lambda\b|[a-zA-Z_]\w* *(#|$))", source)
     )
 
 
 def is_script(file: str, sources: Mapping[str, str]) -> bool:
     """Not a helper that only serves another file."""
     stem = PurePosixPath(file).stem
-    imported = re.compile(
-        rf"^[ \t]*(import|from)\b[^#\n]*\b{re.escape(stem)}\b(?!.*\bas\b.*\b{re.escape(stem)}\b)", re.M
-    )
+    imported = re.compile(rf"(?m)^[ \t]*(from|import|from[ \t.]+import) +(\w+(, *|\.))*{re.escape(stem)}\b")
     others = (source for name, source in sources.items() if name != file)
     helper = stem == "__init__" or (suffix(file) == ".py" and any(map(imported.search, others)))
     return not helper or "__main__" in sources[file]

@@ -26,7 +26,6 @@ _LIMIT = re.compile(r"\b(max\w*|limit|cap|tol\w*)\b|最大|上限")
 _HISTORY = re.compile(
     r"\b(hist\w*|trace|path|traj\w*|track|rec|records?|log|list|all|steps|seq\w*|ws)\b|历史|轨迹"
 )
-STEP = re.compile(_MEANINGS["iterations"] + r"|\b[tin]\b|第")
 
 
 def words(name: str) -> str:
@@ -55,6 +54,11 @@ def hint_of(name: str, scalar: bool) -> Hint:
         if re.search(r"weight|权", text):
             return "weights"
     return max(ends, key=ends.__getitem__, default="")
+
+
+def is_threshold(found: Finding) -> bool:
+    """A threshold is the bias with its sign changed."""
+    return bool(re.search(r"thresh|阈值|\by 0", words(found.name)))
 
 
 def kind_of(name: str, values: Floats) -> Kind:
@@ -97,9 +101,7 @@ def assembled(neighbours: Sequence[Finding]) -> Iterator[Finding]:
     for vector in vectors[:20]:
         for bias in _partners(vector, biases):
             yield joined([bias, vector])
-        for threshold in _partners(
-            vector, [s for s in scalars if re.search(r"thresh|阈值|\by 0", words(s.name))]
-        ):
+        for threshold in _partners(vector, list(filter(is_threshold, scalars))):
             texts = tuple(text[1:] if text[0] == "-" else f"-{text}" for text in threshold.texts)
             yield joined([replace(threshold, values=-threshold.values, texts=texts), vector])
 

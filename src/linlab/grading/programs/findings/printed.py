@@ -1,92 +1,93 @@
 """Findings in printed text. A vector printed at every step is a history, and only its last row a result."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from linlab.grading.programs.findings.lines import Line, read_lines
-from linlab.grading.programs.findings.names import assembled
+from linlab.grading.programs.findings.names import assembled, is_threshold
 from linlab.grading.programs.findings.shorten import GAP, shape
 from linlab.grading.programs.results import Finding
 
-NEAR, FINDINGS = 6, 2000
-Row = tuple[Line, Finding]
+NEAR, FEW, FINDINGS = 6, 6, 2000
+Row = tuple[int, Finding]
+"""A vector, and the index of its line."""
 
 
 def findings_in_print(printed: str) -> list[Finding]:
     lines = list(read_lines(printed))
-    _join_across_lines(lines)
-    gaps = [line.number for line in lines if line.text == GAP]
-    histories, passed = [], set[int]()
+    for block in _blocks(lines):
+        last = lines[block[-1][0]]
+        last.findings += [replace(whole, line=last.number) for whole in assembled([f for _, f in block])]
+    gaps = [at for at, line in enumerate(lines) if line.text == GAP]
+    histories, on_the_way = [], set[int]()
     for run in _runs(lines):
-        first, last = run[0][0].number, run[-1][0].number
-        gap = next((gap for gap in gaps if first < gap <= last + 2 * NEAR), None)
-        head = [found for line, found in run if gap is None or line.number < gap]
-        values, texts = np.array([found.values for found in head]), sum((found.texts for found in head), ())
-        kind = "table" if head[0].hint == "data" else "history"
-        histories.append(replace(head[0], kind=kind, values=values, texts=texts))  # type: ignore[arg-type]
-        cut_short = gap is not None and gap > last
-        passed.update(range(first, last + 1 if cut_short else run[-2][0].number + 1))
-    kept = [found for line in lines if line.number not in passed for found in line.findings]
-    return sorted(histories + kept, key=lambda found: found.line or 0)[-FINDINGS:]
+        first, last_row = run[0][0], run[-1][0]
+        gap = next((gap for gap in gaps if first < gap <= last_row + NEAR), len(lines))
+        histories.append(_stacked([found for at, found in run if at < gap]))
+        cut_short = last_row < gap < len(lines)
+        on_the_way.update(range(first, gap if cut_short else run[-2][0] + 1))
+    results = [found for at, line in enumerate(lines) if at not in on_the_way for found in line.findings]
+    return sorted(histories + results, key=lambda found: found.line or 0)[-FINDINGS:]
 
 
-def _join_across_lines(lines: list[Line]) -> None:
-    """Join `w = …` and `b = …`, or `w0 = …`, `w1 = …`, `w2 = …`, that follow each other."""
-    block: list[tuple[Line, Finding]] = []
+def _stacked(rows: list[Finding]) -> Finding:
+    return replace(
+        rows[0],
+        kind="table" if rows[0].hint == "data" else "history",
+        values=np.array([row.values for row in rows]),
+        texts=tuple(text for row in rows for text in row.texts),
+    )
 
-    def close() -> None:
-        if len({line.number for line, _ in block}) > 1:
-            last = block[-1][0]
-            last.findings += [replace(whole, line=last.number) for whole in assembled([f for _, f in block])]
-        block.clear()
 
-    for line in lines:
+def _blocks(lines: list[Line]) -> list[list[Row]]:
+    """Pieces of one vector on lines that follow each other: `w = …` and `b = …`, or `w0`, `w1` and `w2`."""
+    blocks: list[list[Row]] = [[]]
+    for at, line in enumerate(lines):
         pieces = [
-            found
-            for found in line.findings
-            if found.hint in ("weights", "bias") or "thresh" in found.name.lower() or "阈值" in found.name
+            found for found in line.findings if found.hint in ("weights", "bias") or is_threshold(found)
         ]
-        if not pieces:
-            continue
-        repeated = any(found.name == piece.name for _, found in block for piece in pieces)
-        if block and (repeated or len(pieces) > 1 or line.number - block[-1][0].number > NEAR):
-            close()
+        names = {found.name for found in pieces}
+        if len(pieces) > 1 or any(found.name in names or at - above > NEAR for above, found in blocks[-1]):
+            blocks.append([])
         if len(pieces) == 1:
-            block.append((line, pieces[0]))
-    close()
+            blocks[-1].append((at, pieces[0]))
+    return [block for block in blocks if len(block) > 1]
 
 
 def _runs(lines: list[Line]) -> Iterator[list[Row]]:
-    """Vectors from one print statement: while their step numbers rise, or else many close together."""
+    """The vectors that one print statement wrote during one loop."""
+    for above, line in pairwise(lines):
+        counts_only = all(found.kind == "count" for found in above.findings)
+        if line.step is None and counts_only and any(found.values.ndim for found in line.findings):
+            line.step = above.step  # as under "Iteration 3:"
+    shapes = [shape(line.text) for line in lines]
+    often = Counter(shapes)
     series: dict[tuple[str, str, int], list[Row]] = defaultdict(list)
-    for before, line in zip([None, *lines], lines, strict=False):
-        vectors = [found for found in line.findings if found.kind == "vector"]
-        if vectors and line.step is None and before and all(f.kind == "count" for f in before.findings):
-            line.step = before.step  # as under "Iteration 3:"
-        for found in vectors:
-            series[shape(line.text), shape(found.name), found.values.size].append((line, found))
+    for at, line in enumerate(lines):
+        for found in line.findings:
+            if found.kind == "vector":
+                series[shapes[at], shape(found.name), found.values.size].append((at, found))
     for rows in series.values():
-        run = rows[:1]
-        for row in [*rows[1:], None]:
-            if row and _follows(run[-1][0], row[0]):
-                run.append(row)
-                continue
-            if _is_history([line.step for line, _ in run]):
-                yield run
-            run = [row] if row else []
-
-
-def _follows(earlier: Line, later: Line) -> bool:
-    if earlier.step is not None and later.step is not None:
-        return later.step >= earlier.step
-    return later.number - earlier.number <= 3 * NEAR and later is not earlier
+        runs = [rows[:1]]
+        for (earlier, _), (later, found) in pairwise(rows):
+            # A line that is seldom printed, such as a result or a heading, marks the end of a loop.
+            ended = later - earlier > 2 * NEAR or any(
+                3 * often[shapes[at]] < len(rows) and lines[at].text != GAP
+                for at in range(earlier + 1, later)
+            )
+            steps = lines[earlier].step, lines[later].step
+            if earlier == later or (ended if steps[0] is None or steps[1] is None else steps[1] < steps[0]):
+                runs.append([])
+            runs[-1].append((later, found))
+        yield from (run for run in runs if _is_history([lines[at].step for at, _ in run]))
 
 
 def _is_history(steps: list[float | None]) -> bool:
-    """A few results that each name their number of iterations are not one."""
-    numbered = [step for step in steps if step is not None]
-    evenly = len(numbered) > 1 and len(set(np.diff(numbered)[-2:])) == 1 and numbered[-1] > numbered[0]
-    return len(steps) > NEAR or (evenly and (len(steps) > 2 or numbered[0] <= 1))
+    """Many rows, or a few whose steps count up. A few results that each name their iterations are not one."""
+    strides = np.diff([step for step in steps if step is not None]).tolist()
+    evenly = len(strides) > 1 and strides[-1] == strides[-2] > 0
+    return len(steps) > FEW or evenly or (strides == [1] and steps[0] in (0, 1))

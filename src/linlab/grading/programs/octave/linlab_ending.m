@@ -18,10 +18,10 @@ function linlab_ending(ending, set_in_loops)
     elseif ~isempty(lacking) && (ismember(lacking, newer) || ~isempty(__unimplemented__(lacking{1})))
       record = struct('status', 'not-run', 'message', ['It uses ' lacking{1} ', which Octave lacks.']);
     end
-    place = regexp(ending.message, 'near line (\d+) of file ([^\n]+)', 'tokens', 'once');
+    place = regexp(ending.message, 'near line (\d+)[^\n]*? file ([^\n]+)', 'tokens', 'once');
     if ~isempty(place)
       [record.line, record.file] = deal(str2double(place{1}), place{2});
-      record.message = regexprep(ending.message, ' near line [^\n]+\s*([^\n]*).*', ': $1');
+      record.message = regexprep(ending.message, ' near line .*', '');
     end
     for frame = ending.stack(:)'
       if ~isfield(record, 'line') && frame.line > 0 && ~isempty(regexp(frame.file, '/linlab-\w+/home/(?!\.linlab)'))
