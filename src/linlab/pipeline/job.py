@@ -12,6 +12,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
+from typing import Any
 
 from linlab.support.errors import InputError
 
@@ -33,7 +34,7 @@ def execute(job: Job, spec: str, log: Path) -> str | None:
             redirect_stdout(stream),
             redirect_stderr(stream),
         ):
-            _call(job, **json.loads(spec))
+            _call(job, json.loads(spec))
     except InputError as error:
         return str(error)
     except Exception as error:
@@ -42,12 +43,12 @@ def execute(job: Job, spec: str, log: Path) -> str | None:
     return None
 
 
-def _call(files: Job, /, job: str, code: str, settings: dict[str, object]) -> None:
-    module, _, function = job.rpartition(".")
+def _call(job: Job, order: dict[str, Any]) -> None:
+    module, _, function = order["job"].rpartition(".")
     started = time.perf_counter()
-    print(job, code, json.dumps(settings, ensure_ascii=False))
+    print(order["job"], json.dumps(order["settings"], ensure_ascii=False))
     try:
-        getattr(import_module(f"linlab.pipeline.jobs.{module}"), function)(files, **settings)
+        getattr(import_module(f"linlab.pipeline.jobs.{module}"), function)(job, **order["settings"])
     except InputError:
         raise
     except Exception:
