@@ -79,7 +79,9 @@ def jobs_run(folder, *arguments, env=None):
     """Build, and name the jobs that ran by their logs, such as "train/pair/batch"."""
     shutil.rmtree(folder / "logs", ignore_errors=True)
     snakemake(folder, *arguments, env=env)
-    return {str(log.relative_to(folder / "logs")).removesuffix(".log") for log in folder.glob("logs/**/*.log")}
+    return {
+        str(log.relative_to(folder / "logs")).removesuffix(".log") for log in folder.glob("logs/**/*.log")
+    }
 
 
 def files_of(folder, *parts):

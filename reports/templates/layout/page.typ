@@ -16,6 +16,7 @@
 #show heading: set text(font: (latin, "Noto Sans CJK JP", ..fallbacks), fill: theme)
 #show heading: set block(above: 1.6em, below: 0.9em)
 #show link: set text(fill: theme)
+#show quote: set block(above: 1.2em, below: 1.1em, sticky: true)
 #show quote.where(block: true): it => block(width: 100%, fill: rgb("#f2f6f9"), inset: 8pt, stroke: (left: 2pt + theme), it.body)
 #show raw: set text(font: ("DejaVu Sans Mono", ..fallbacks))
 #show raw.where(block: true): it => block(width: 100%, fill: luma(247), inset: 6pt, {

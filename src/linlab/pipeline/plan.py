@@ -39,13 +39,16 @@ class Plan:
         return {type(part).__module__ for name in variants for part in self.methods[name].parts()}
 
     def raw_files(self, wildcards: Wildcards) -> list[str]:
-        return self.config.datasets[self.datasets[wildcards.dataset]].files()
+        """Snakemake reads braces in a path as a wildcard, so such a file is tracked in the spec instead."""
+        files = self.config.datasets[self.datasets[wildcards.dataset]].files()
+        return [file for file in files if "{" not in file]
 
     def ingest(self, wildcards: Wildcards) -> str:
         name = self.datasets[wildcards.dataset]
         entry = self.config.datasets[name]
         source = entry.model_dump(mode="json", exclude={"public", "evaluate"}, exclude_defaults=True)
-        return spec("ingest.ingest", name=name, source=source)
+        stamps = [Path(file).stat().st_mtime_ns for file in entry.files() if "{" in file]
+        return spec("ingest.ingest", stamps=stamps, name=name, source=source)
 
     def analyse(self, wildcards: Wildcards) -> str:
         return spec("analyse.analyse", name=self.datasets[wildcards.dataset])

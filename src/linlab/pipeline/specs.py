@@ -16,9 +16,11 @@ from linlab.support.shipped import PACKAGE
 IMPORT = re.compile(rb"^\s*from (linlab[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-def spec(job: str, code: Iterable[str] = (), **settings: Any) -> str:
-    """`job` is "module.function" under pipeline/jobs; `code` names modules that it loads by name."""
+def spec(job: str, code: Iterable[str] = (), stamps: Iterable[int] = (), **settings: Any) -> str:
+    """`job` is "module.function" under pipeline/jobs; `code` names modules that it loads by name;
+    `stamps` stand for inputs that Snakemake cannot track."""
     digest = code_digest(f"linlab.pipeline.jobs.{job.rpartition('.')[0]}", *sorted(set(code)))
+    digest += "".join(f"+{stamp}" for stamp in stamps)
     return json.dumps({"job": job, "code": digest, "settings": settings}, sort_keys=True)
 
 

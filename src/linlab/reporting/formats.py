@@ -40,7 +40,8 @@ def _html(markdown: str) -> bytes:
 def _pdf(markdown: str) -> bytes:
     import typst
 
-    source = _pandoc(spell_out_missing(markdown), "typst", "svg", f"--template={_layout('page.typ')}")
+    layout = f"--template={_layout('page.typ')}", f"--lua-filter={_layout('markers.lua')}"
+    source = _pandoc(spell_out_missing(markdown), "typst", "svg", *layout)
     try:
         # PDF/A refuses a missing glyph, which Typst would otherwise drop in silence.
         compiler = typst.Compiler(source, root=Path(), font_paths=_typst_fonts())

@@ -32,7 +32,7 @@ def number(value: float | None, digits: int = 4) -> Markup:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
         shown = f"{float(mantissa):.{digits}g}×10{str(int(exponent)).translate(SUPERSCRIPTS)}"
     else:
-        shown = f"{value + 0.0:.{max(digits, len(str(round(abs(value)))))}g}"
+        shown = f"{value:.0f}" if abs(value) >= 10 ** (digits - 1) else f"{value + 0.0:.{digits}g}"
     return Markup(shown.replace("-", "−"))
 
 

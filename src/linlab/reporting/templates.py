@@ -7,7 +7,7 @@ from linlab.support.shipped import TEMPLATES
 FOLDERS = (Path("reports/templates"), TEMPLATES)
 LAYOUTS = {
     "html": ("layout/page.html", "layout/page.css", "layout/player.js", "layout/math.woff2"),
-    "pdf": ("layout/page.typ",),
+    "pdf": ("layout/page.typ", "layout/markers.lua"),
     "docx": ("layout/page.docx", "layout/contents.lua"),
 }
 

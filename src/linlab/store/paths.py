@@ -17,7 +17,9 @@ STUDY = "results/studies/{report}/{study}.json"
 FIGURE = "results/figures/{report}/{figure}"  # .svg, and .png for Word and previews
 MARKDOWN = "results/markdown/{report}.{lang}.md"
 REPORT = "reports/{report}.{lang}.{format}"
+GRADING = "results/grading/{assignment}/"  # grading/outputs/folder.py names what is in it
 SITE = "reports/site"
+PUBLISHED = "results/published.json"
 
 DATASET_FILES = (SAMPLES, FACTS)
 RUN_FILES = (HISTORY, METRICS, MODEL)

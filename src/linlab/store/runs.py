@@ -42,7 +42,7 @@ class StoredRun:
     def history(self) -> "pd.DataFrame":
         import pandas as pd
 
-        table = pd.read_csv(self._path(paths.HISTORY), dtype={"corrected": str}, float_precision="round_trip")
+        table = pd.read_csv(self._path(paths.HISTORY), dtype={"corrected": str})
         return table.fillna({"corrected": ""})
 
     @cached_property

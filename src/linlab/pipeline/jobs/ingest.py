@@ -32,7 +32,7 @@ def ingest(job: Job, name: str, source: dict[str, Any]) -> None:
         samples, moves = apply_edits(samples, dataset.edits)
     except InputError as error:
         raise InputError(f"datasets.{name}: {error}") from None
-    facts["files"] = [{"name": file.name, "sha256": _sha256(file)} for file in job.inputs]
+    facts["files"] = [{"name": file.name, "sha256": _sha256(file)} for file in map(Path, dataset.files())]
     StoredData(name, samples, test, moves, facts).save()
 
 
