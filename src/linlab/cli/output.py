@@ -9,7 +9,7 @@ from linlab.support.files import read_bytes, read_record, write_file, write_reco
 
 
 class OutputFolder:
-    """A file may be replaced only if it is, to the byte, one that linlab wrote. `record` holds their digests."""
+    """Only a file that linlab wrote, unchanged, may be replaced. `record` holds their digests."""
 
     def __init__(self, path: Path, record: Path) -> None:
         if path.exists() and not path.is_dir():
@@ -21,7 +21,7 @@ class OutputFolder:
         for file in (self.path / name for name in names):
             if file.exists() and _digest(read_bytes(file)) not in self.digests:
                 raise InputError(
-                    f"{file} is your own, or was edited, so it is not replaced. Move it, or choose another -o."
+                    f"{file} is your own, or was edited, so it stays. Move it, or choose another -o."
                 )
 
     def write(self, files: dict[str, bytes]) -> None:

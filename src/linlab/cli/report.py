@@ -12,6 +12,7 @@ from linlab.cli.output import OutputFolder
 from linlab.readers import read
 from linlab.readers.names import short_names
 from linlab.readers.source import Source
+from linlab.support.errors import InputError
 from linlab.support.files import read_bytes
 
 if TYPE_CHECKING:
@@ -54,7 +55,10 @@ def run(args: Namespace) -> None:
     folder.write({f"{WORK}/{name}": content for name, content in files.items()})
     del reading, files  # the workers need the memory
 
-    build(work, ["reports"], _show_progress)
+    try:
+        build(work, ["reports"], _show_progress)
+    except InputError as error:
+        raise InputError(f"building in {work}: {error}") from None
     made = {f"report.{format}": work / f"reports/report.{args.lang}.{format}" for format in FORMATS}
     folder.write({name: file.read_bytes() for name, file in made.items()})
     print("\nWrote", *(f"  {args.output / name}" for name in made), sep="\n")

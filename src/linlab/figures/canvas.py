@@ -98,7 +98,9 @@ def legend(figure: Figure, columns: int = 4) -> None:
     if entries:
         fitting = int(figure.get_figwidth() / (0.5 + 0.075 * max(map(_width, entries))))
         columns = max(1, min(columns, fitting))
-        figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+        key = figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+        for line in key.get_lines():  # the markers of a crowded plot are too small to tell apart
+            line.set_markersize(max(line.get_markersize(), 5))
 
 
 def log_scale(axis: Axis) -> None:

@@ -13,6 +13,7 @@ from linlab.figures.canvas import COLOURS, INK, shortened, subscript
 MARKERS = "os^Dv<>pP*Xh"  # twelve markers and seven colours make 84 different pairs
 MOST_POINTS = 20_000
 MOST_VECTOR_POINTS = 1_000
+MOST_RINGS = 100  # more would blot out what they mark
 MOST_LEGEND_CLASSES = 12
 
 
@@ -48,7 +49,7 @@ def draw_samples(ax: Axes, samples: Samples, at: Floats | None = None) -> None:
 
 def ring(ax: Axes, points: Floats, label: str | None = None) -> None:
     """Circle some samples."""
-    shown = points[evenly(len(points), MOST_VECTOR_POINTS)]
+    shown = points[evenly(len(points), MOST_RINGS)]
     size, width = (12, 1.0) if len(shown) < 30 else (7, 0.5)
     ax.plot(*shown.T, "o", color=INK, fillstyle="none", markersize=size, mew=width, label=label, zorder=4)
 

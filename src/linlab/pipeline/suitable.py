@@ -16,7 +16,8 @@ def suitable_variants(samples: Samples) -> dict[str, Spec]:
     """Linear rules of each family, and nonlinear ones to measure them against, where those are affordable."""
     N, d, C = len(samples), samples.dimension, len(samples.classes)
     scaled = {"features": "standardize"} if _badly_scaled(samples) else {}
-    epochs = int(np.clip(min(200_000 // N, PASSES_BUDGET // (N * d * C)), 10, 1000))
+    affordable = min(200_000 // N, PASSES_BUDGET // (N * d * C))
+    epochs = next((limit for limit in (1000, 500, 200, 100, 50, 20) if limit <= affordable), 10)
     corrected = {**scaled, "pocket": True, "max_epochs": epochs}
     in_turn = corrected | ({"order": "shuffle"} if N > SMALL else {})  # files are often sorted by class
     candidates: dict[str, tuple[bool, Spec]] = {
@@ -41,8 +42,10 @@ def suitable_variants(samples: Samples) -> dict[str, Spec]:
     return {name: {"method": name, **spec} for name, (suits, spec) in candidates.items() if suits}
 
 
-def suitable_evaluation(samples: Samples) -> Spec:
+def suitable_evaluation(samples: Samples) -> Spec | None:
     """The more samples, the steadier one estimate is, and the dearer the next."""
+    if len(samples) < 10:  # too few to estimate anything
+        return None
     if samples.X.size * len(samples.classes) > 2e7:
         return {"split": 0.25}
     return {"folds": 5, "repeats": 3 if len(samples) <= 1000 else 1}
