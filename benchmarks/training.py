@@ -81,6 +81,8 @@ def against_peers(
     X, y = overlapping(N, d, CLASSES)
     machine = partial(linlab.fit, "linear-machine", X, y, max_epochs=EPOCHS)
     yield "linear-machine", machine, {f"Perceptron, {CLASSES} classes": partial(peer.fit, X, y)}
+    predict = partial(machine().predict, X)
+    yield f"predict, {CLASSES} classes", predict, {"Perceptron.predict": partial(peer.predict, X)}
 
 
 def races() -> Iterator[Row]:

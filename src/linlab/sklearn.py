@@ -86,7 +86,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         X = self._checked(X)
         decided = self._model.decide(X)
         if (undecided := decided < 0).any():
-            decided[undecided] = self._model.scores(X[undecided]).argmax(axis=1)
+            scores = self._model.scores(X[undecided])
+            # A support vector of two members scores −1 with both; rounding must not pick between them.
+            best = np.isclose(scores, scores.max(axis=1, keepdims=True), rtol=1e-10, atol=0)
+            decided[undecided] = best.argmax(axis=1)
         return self.classes_[np.argsort(self._columns)[decided]]
 
     @property

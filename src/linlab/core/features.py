@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
 
 from linlab.core.clusters import cluster_means
-from linlab.core.model import Hyperplane, Machine
+from linlab.core.model import Hyperplane, Machine, Model
 from linlab.core.models.mapped import (
     FeatureMap,
     Mapped,
@@ -74,6 +74,8 @@ class FeatureStep(Settings):
             given = {"standardize" if key == "standardise" else key: value for key, value in given.items()}
             if isinstance(given.get("rbf"), int):
                 given["rbf"] = {"centers": given["rbf"]}
+            elif given == {"rbf": None}:
+                given["rbf"] = {}
         return given
 
     @model_validator(mode="after")
@@ -94,8 +96,7 @@ class FeatureStep(Settings):
             _require_room(samples, comb(samples.dimension + self.polynomial, self.polynomial) - 1)
             return Monomials(self.polynomial)
         moments = Moments(samples)
-        scale = moments.spread()
-        return Standardised(moments.mean, np.where(scale > 0, scale, 1))
+        return Standardised(moments.mean, moments.spread())
 
 
 def _as_list(given: Any) -> Any:
@@ -126,14 +127,14 @@ def train_mapped(train: Callable[[Samples], Run], steps: Features, samples: Samp
     run = train(mapped)
     if run.model is None:
         return replace(run, samples=samples)
-    model = Mapped(tuple(maps), run.model)
+    model: Model = Mapped(tuple(maps), run.model)
     if isinstance(only := maps[0], Standardised) and len(maps) == 1:
         if isinstance(run.model, Hyperplane | Machine):
-            run = replace(run, model=type(run.model)(only.weights_before(run.model.weights)))
-        else:
-            run = replace(run, model=model)
+            plain = type(run.model)(only.weights_before(run.model.weights))
+            # Rounding can move a sample that all but touches the boundary across it.
+            model = plain if np.array_equal(plain.decide(samples.X), run.model.decide(mapped.X)) else model
         trace = run.trace and run.trace.in_units_of(samples, only.weights_before, only.weights_after)
-        return replace(run, samples=samples, trace=trace)
+        return replace(run, samples=samples, model=model, trace=trace)
     details = {**run.details, "mapped_features": list(mapped.features)}
     if run.weights is not None:
         details["mapped_weights"] = run.weights.tolist()

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import combinations
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -11,7 +12,10 @@ from pydantic import Field, model_validator
 from linlab.core.features import Features, FeatureStep, train_mapped
 from linlab.core.run import Inapplicable, Run
 from linlab.core.samples import Samples
+from linlab.core.separation import separating_weights
 from linlab.support.settings import Settings
+
+MOST_CLASSES = 1000
 
 Count = Annotated[int, Field(gt=0, le=1000)]
 PerClass = Count | tuple[Count, ...]
@@ -43,13 +47,22 @@ class Method(Settings):
             with np.errstate(all="ignore"):  # overflow is reported as the status "diverged"
                 run = train_mapped(self.train, self.features, samples)
                 overflowed = run.weights is not None and not np.isfinite(run.weights).all()
-        except Inapplicable as reason:
-            return Run(samples, None, "not-applicable", str(reason))
+        except Inapplicable as refusal:
+            return Run(samples, None, "not-applicable", str(refusal))
         if overflowed:
             return replace(run, status="diverged", reason="The weights overflowed. Scale the features.")
+        if run.status == "not-separable" and (self.features or run.members) and _pairs_separable(samples):
+            # The verdict was about mapped features or merged classes, and must not be laid on the data.
+            reason = f"{run.reason} In the data as given, a hyperplane separates every pair of classes."
+            return replace(run, status="step-limit", reason=reason)
         return run
 
     def _require_classes(self, samples: Samples) -> None:
+        if len(samples.classes) > MOST_CLASSES:
+            raise Inapplicable(
+                f"The data has {len(samples.classes):,} classes; the limit is {MOST_CLASSES:,}. "
+                "Are the labels really measurements or identifiers?"
+            )
         if self.two_classes_only and len(samples.classes) > 2:
             raise Inapplicable(
                 f"{self.name} separates two classes, and the data has {len(samples.classes)}. "
@@ -66,6 +79,12 @@ class Method(Settings):
         """This method and those that it trains in turn: whose code a run depends on."""
         nested = [value for _, value in self if isinstance(value, Method)]
         return [self, *(part for method in nested for part in method.parts())]
+
+
+def _pairs_separable(samples: Samples) -> bool:
+    return all(
+        separating_weights(samples.select(pair)) is not None for pair in combinations(samples.classes, 2)
+    )
 
 
 def _plain(value: Any) -> Any:

@@ -23,7 +23,7 @@ class Model(ABC):
 
     def decide(self, X: Floats) -> Indices:
         """(N,): the index of each sample's class, or UNDECIDED."""
-        return self.scores(X).argmax(axis=1)
+        return largest(self.scores(X))
 
     def decide_checked(self, X: Floats) -> Indices:
         """`decide`, for samples that may hold NaN or infinity, which it refuses."""
@@ -69,10 +69,26 @@ class Machine(Model):
     weights: Floats  # (C, d + 1)
 
     def scores(self, X: Floats) -> Floats:
-        return (self.weights[:, 1:] @ X.T + self.weights[:, :1]).T
+        g = self.weights[:, 1:] @ X.T
+        g += self.weights[:, :1]
+        return g.T
+
+    def decide_checked(self, X: Floats) -> Indices:
+        scores = self.scores(X)
+        require_finite(X, scores if self.weights[:, 1:].any(axis=0).all() else None)
+        return largest(scores)
 
     def linear_weights(self) -> Floats:
         return self.weights
+
+
+def largest(scores: Floats) -> Indices:
+    """`scores.argmax(axis=1)`, a class at a time, which is several times faster on many short rows."""
+    best, found = scores[:, 0].copy(), np.zeros(len(scores), np.uint16)
+    for i in range(1, scores.shape[1]):
+        np.maximum(found, (scores[:, i] > best) * np.uint16(i), out=found)
+        np.maximum(best, scores[:, i], out=best)
+    return found.astype(np.intp)
 
 
 def linear_model(weights: Floats) -> Hyperplane | Machine:

@@ -78,7 +78,7 @@ class Run:
         ).table()
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The user's labels; None where the model is undecided."""
+        """The user's labels; None where the model is undecided. Named columns may come in any order."""
         if self.model is None:
             raise InputError(f"This run cannot predict. {self.reason}")
         matrix, d = as_matrix(X), self.samples.dimension
@@ -86,6 +86,9 @@ class Run:
             matrix = matrix.T
         if matrix.shape[1] != d:
             raise InputError(f"X has {matrix.shape[1]} features, but the run was trained on {d}.")
+        names, known = [str(name) for name in getattr(X, "columns", ())], self.samples.features
+        if len(set(names)) == d and set(names) == set(known) and tuple(names) != known:
+            matrix = matrix[:, [names.index(name) for name in known]]
         with np.errstate(all="ignore"):
             decided = self.model.decide_checked(matrix)
         plain = decided.min() >= 0 and len({type(label) for label in self.classes}) == 1

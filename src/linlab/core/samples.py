@@ -98,9 +98,13 @@ class Samples:
         ordered = replace(self, y=position.take(self.y), classes=tuple(self.classes[i] for i in chosen))
         return ordered if len(chosen) == len(self.classes) else ordered.subset(ordered.y >= 0)
 
+    @cached_property
+    def _positions(self) -> dict[Label, int]:
+        return {label: index for index, label in enumerate(self.classes)}
+
     def index_of(self, label: Label) -> int:
-        if label in self.classes:
-            return self.classes.index(label)
+        if label in self._positions:
+            return self._positions[label]
         for index, known in enumerate(self.classes):
             if _sort_key(known)[:2] == _sort_key(label)[:2]:
                 return index

@@ -90,7 +90,7 @@ class Corrections:
 
     def weights(self, offsets: Indices) -> Floats:
         A, rows = np.atleast_2d(self.before).copy(), self.rows[: offsets[-1] + 1]
-        steps = self.steps[: len(rows)].reshape(len(rows), -1) * self.unit
+        steps = np.multiply(self.steps[: len(rows)].reshape(len(rows), -1), self.unit, dtype=np.float64)
         if self.before.ndim == 1:
             steps *= self.samples.signs[rows, None]
         found = fastest(accumulate, len(rows) * A.size)(A, self.samples.X, rows, steps, offsets)

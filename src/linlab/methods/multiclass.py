@@ -24,7 +24,7 @@ WORST_FIRST: tuple[Status, ...] = ("diverged", "not-separable", "step-limit", "c
 def _create(given: Any) -> Method:
     if isinstance(given, Method):
         return given
-    if not isinstance(given, str | Mapping):
+    if not isinstance(given, str) and not (isinstance(given, Mapping) and "method" in given):
         raise InputError("should be a method's name, or keys such as {method: perceptron, pocket: true}.")
     return create({"method": given} if isinstance(given, str) else given)
 

@@ -22,9 +22,9 @@ class NearestMean(Method):
     """For k-means."""
 
     def train(self, samples: Samples) -> Run:
-        counts = per_class("subclasses", self.subclasses, samples)
+        counts, moments = per_class("subclasses", self.subclasses, samples), Moments(samples)
         if max(counts) == 1:
-            model = Prototypes(Moments(samples).means, np.arange(len(counts)))
+            model = Prototypes(moments.means, np.arange(len(counts)))
             return Run(samples, model, "converged", "Each class is represented by its mean.")
         means = [cluster_means(samples.X[samples.y == i], count, self.seed) for i, count in enumerate(counts)]
         model = Prototypes(np.concatenate(means), np.repeat(np.arange(len(means)), list(map(len, means))))

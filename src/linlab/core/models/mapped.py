@@ -24,21 +24,24 @@ class FeatureMap(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Standardised(FeatureMap):
-    """(x − mean)/scale."""
+    """(x − mean)/scale. A constant feature has scale 0, and becomes 0."""
 
     mean: Floats
     scale: Floats
 
     def apply(self, X: Floats) -> Floats:
         centred = X - self.mean
-        return np.divide(centred, self.scale, out=centred)
+        return np.divide(centred, self._divisor(), out=centred)
+
+    def _divisor(self) -> Floats:
+        return np.where(self.scale > 0, self.scale, np.inf)
 
     def names(self, features: Sequence[str]) -> tuple[str, ...]:
         return tuple(features)
 
     def weights_before(self, a: Floats) -> Floats:
         """Weights (..., d + 1) on the standardised features, as weights on the original ones."""
-        w = a[..., 1:] / self.scale
+        w = a[..., 1:] / self._divisor()
         return np.concatenate([a[..., :1] - w @ self.mean[:, None], w], axis=-1)
 
     def weights_after(self, a: Floats) -> Floats:
@@ -104,6 +107,9 @@ class Mapped(Model):
 
     def scores(self, X: Floats) -> Floats:
         return np.concatenate([self.inner.scores(part) for part in self._parts(X)])
+
+    def g(self, X: Floats) -> Floats:
+        return np.concatenate([self.inner.g(part) for part in self._parts(X)])
 
     def decide(self, X: Floats) -> Indices:
         return np.concatenate([self.inner.decide(part) for part in self._parts(X)])

@@ -37,6 +37,9 @@ class Prototypes(Model):
     def scores(self, X: Floats) -> Floats:
         return self.as_linear().scores(X)
 
+    def g(self, X: Floats) -> Floats:
+        return self.as_linear().g(X)
+
     def decide(self, X: Floats) -> Indices:
         return self.as_linear().decide(X)
 
