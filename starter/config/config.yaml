@@ -21,3 +21,8 @@ reports:
     title: {en: A first report, zh: 第一份实验报告}
     datasets: [starter]
     variants: [perceptron, batch, fisher, mse]
+
+# Each is set in config/assignments/<name>.yaml. Its roster.csv, submissions.zip (or a folder, submissions/),
+# sheet.csv and overrides.yaml go in data/private/<name>/. Then `linlab run handouts` and `linlab run grade`.
+assignments:
+  week1:

@@ -12,6 +12,8 @@ rule collect_hand_ins:
         paths.GRADING + folder.CLASS,
     log:
         "logs/grading/{assignment}/collect.log",
+    group:
+        "grading"
     params:
         spec=grading_plan.collect,
     run:
@@ -25,6 +27,8 @@ rule mark:
         paths.GRADING + folder.PART.format("{part}"),
     log:
         "logs/grading/{assignment}/mark-{part}.log",
+    group:
+        "grading"
     params:
         spec=grading_plan.mark,
     run:
@@ -41,6 +45,8 @@ rule export_grades:
         gradebook=paths.GRADING + folder.GRADEBOOK,
     log:
         "logs/grading/{assignment}/export.log",
+    group:
+        "grading"
     params:
         spec=grading_plan.export,
     run:
@@ -56,6 +62,8 @@ rule compare_class:
         similarity=paths.GRADING + folder.SIMILARITY,
     log:
         "logs/grading/{assignment}/compare.log",
+    group:
+        "grading"
     params:
         spec=grading_plan.compare,
     run:
@@ -72,6 +80,8 @@ rule hand_out:
         paths.GRADING + folder.KEY_PAGE,
     log:
         "logs/grading/{assignment}/handouts.log",
+    group:
+        "grading"
     params:
         spec=grading_plan.hand_out,
     run:

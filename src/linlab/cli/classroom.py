@@ -12,8 +12,18 @@ from linlab.support.files import to_json, write_file
 
 NAME = "assignment"
 WORKSPACE = ".linlab-run-"
-OURS = ("feedback", "gradescope", "upload", folder.HANDOUTS, folder.RECORDS)
-MARKER = f"{folder.RECORDS}/.gitignore"
+OURS = (
+    *(Path(inner).parts[0] for inner in (folder.FEEDBACK, folder.GRADESCOPE, folder.UPLOAD, folder.CLASS)),
+    *(
+        folder.GRADES,
+        folder.WORKBOOK,
+        folder.CLASS_PAGE,
+        folder.SIMILARITY,
+        folder.HANDOUTS,
+        folder.KEY_TABLE,
+    ),
+)
+MARKER = "records/.gitignore"
 
 
 def build_into(out: Path, target: str, assignment: Path, inputs: dict[str, Path | None]) -> None:
@@ -21,7 +31,7 @@ def build_into(out: Path, target: str, assignment: Path, inputs: dict[str, Path 
     for path in given.values():
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder.")
-        if any(path.resolve().is_relative_to((out / name).resolve()) for name in (*OURS, folder.GRADES)):
+        if any(path.resolve().is_relative_to((out / name).resolve()) for name in OURS):
             raise InputError(
                 f"{path} is among the results in {out}, and would be replaced. Move it elsewhere."
             )
@@ -37,16 +47,12 @@ def build_into(out: Path, target: str, assignment: Path, inputs: dict[str, Path 
 
 
 def _claim(out: Path) -> None:
-    """Stale files are removed from the folders that linlab fills, so those must be its own."""
-    if (
-        not (out / MARKER).exists()
-        and not (out / folder.CLASS).exists()
-        and not (out / folder.KEY_PAGE).exists()
-    ):
-        if taken := [name for name in OURS if any((out / name).glob("*"))]:
-            raise InputError(
-                f"{out} already has a folder '{taken[0]}' that is not linlab's. Choose another -o."
-            )
+    """Results are replaced and stale ones removed, so whatever bears their names must be linlab's own."""
+    if out.is_file():
+        raise InputError(f"{out} is a file. -o names a folder.")
+    if not any((out / sign).exists() for sign in (MARKER, folder.CLASS, folder.KEY_PAGE)):
+        if taken := [name for name in OURS if (out / name).is_file() or any((out / name).glob("*"))]:
+            raise InputError(f"{out / taken[0]} is your own, so it stays. Move it, or choose another -o.")
         if not any(out.glob("*")):
             write_file(out / ".gitignore", "*\n")
         write_file(out / MARKER, "*\n")

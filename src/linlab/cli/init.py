@@ -10,6 +10,7 @@ from linlab.support.files import write_file
 from linlab.support.shipped import PROFILES, SHIPPED, TEMPLATES
 
 STARTER = SHIPPED / "starter"
+ASSIGNMENT = "config/assignments/week1.yaml"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def run(args: Namespace) -> None:
     files = {
         **workflow_files(),
         **{file.relative_to(SHIPPED).as_posix(): file for file in shipped},
-        **{name: STARTER / name for name in ("config/config.yaml", "data/starter.csv")},
+        **{name: STARTER / name for name in ("config/config.yaml", "data/starter.csv", ASSIGNMENT)},
         ".gitignore": STARTER / "gitignore",
     }
     if present := [name for name in sorted(files) if os.path.lexists(args.folder / name)]:

@@ -1,6 +1,9 @@
 """An assignment's entry in the config: where its inputs are."""
 
 from pathlib import Path
+from typing import Any
+
+from pydantic import model_validator
 
 from linlab.support.errors import InputError
 from linlab.support.settings import Settings
@@ -26,6 +29,12 @@ class AssignmentEntry(Settings):
     """Unset: data/private/<name>/overrides.yaml, if there."""
     sheet: str | None = None
     """Canvas's or Moodle's export. Unset: data/private/<name>/sheet.csv, if there."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_forms(cls, given: Any) -> Any:
+        """A name alone, or a name and the assignment's path."""
+        return {"path": given} if given is None or isinstance(given, str) else given
 
     def assignment_file(self, name: str) -> Path:
         return Path(self.path or f"config/assignments/{name}.yaml")

@@ -16,7 +16,8 @@ from linlab.grading.intake.students import Class, Student, gather
 from linlab.grading.marked import Marked, MarkedTask, Status
 from linlab.grading.marking import Marker
 from linlab.grading.outputs import folder
-from linlab.grading.secret import course_secret
+from linlab.grading.programs import stop_wardens
+from linlab.grading.secret import course_secret, uses_course_secret
 from linlab.grading.wording import say
 from linlab.pipeline.job import Job
 from linlab.support.files import read_bytes, read_record, write_record
@@ -39,8 +40,8 @@ class Source:
 
     @cached_property
     def secret(self) -> str:
-        needed = self.assignment.personal or any(task.function for task in self.assignment.tasks.values())
-        return course_secret(self.assignment) if needed else ""
+        private = uses_course_secret(self.assignment)
+        return course_secret(self.assignment) if private else self.assignment.secret or ""
 
     @cached_property
     def key(self) -> str:
@@ -87,6 +88,7 @@ def mark(job: Job, source: dict[str, Any], part: int, parts: int, octave: bool) 
             print("marking", student.student)
             marked = _mark(work, student)
             write_record(record, {"key": "" if marked.not_run else key, **marked.model_dump()})
+    stop_wardens()
     write_record(job.outputs[0], {"students": [student.student for student in students]})
 
 

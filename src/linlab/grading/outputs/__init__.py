@@ -1,0 +1,1 @@
+"""From marked hand-ins to what people read: grades, uploads, feedback, the class page, handouts."""

@@ -1,0 +1,163 @@
+"""class.html: the whole class on one private page."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from linlab.core.samples import Samples
+from linlab.grading.marked import Text
+from linlab.grading.outputs import folder
+from linlab.grading.outputs.drawing import Picture
+from linlab.grading.outputs.gradebook import Grade, Gradebook
+from linlab.grading.outputs.pages import SamplesOf, render
+from linlab.grading.similarity import Pair
+
+MOST_SHOWN = 40_000  # characters of one student's files; the links lead to the rest
+BINS = 10
+
+
+@dataclass(frozen=True)
+class Line:
+    path: str
+    kind: str
+    """right, mistaken or review."""
+    students: list[int]
+
+
+@dataclass(frozen=True)
+class Overlay:
+    task: str
+    picture: Picture
+    reference: str
+    lines: list[Line]
+    out_of_view: int
+    own_data: bool
+
+
+def class_page(
+    book: Gradebook,
+    pairs: Sequence[Pair],
+    texts: Mapping[str, Mapping[str, str]],
+    titles: Mapping[str, Text],
+    samples_of: SamplesOf,
+    language: str,
+) -> str:
+    """`texts` are each student's readable files, and `titles` name the diagnoses."""
+    grades = book.grades
+    place = {grade.who.student: i for i, grade in enumerate(grades)}
+    tasks = [task.marked.task for task in grades[0].tasks] if grades else []
+    return render(
+        "class.html",
+        language,
+        book=book,
+        folder=folder,
+        place=place,
+        titles=titles,
+        samples_of=samples_of,
+        queue=[grade for status in ("review", "unreadable") for grade in grades if grade.status == status],
+        groups=_groups(grades),
+        scores=_distribution(book),
+        overlays=list(filter(None, (_overlay(task, j, grades, samples_of) for j, task in enumerate(tasks)))),
+        pairs=pairs,
+        data={
+            "students": [_side(grade, texts.get(grade.who.student, {})) for grade in grades],
+            "passages": {f"{place[p.student_a]},{place[p.student_b]}": _passages(p) for p in pairs},
+        },
+    )
+
+
+def _groups(grades: list[Grade]) -> list[tuple[str, list[Grade]]]:
+    groups = defaultdict(list)
+    for grade in grades:
+        for name in grade.marked.diagnoses:
+            groups[name].append(grade)
+    return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+
+
+def _distribution(book: Gradebook) -> dict[str, Any] | None:
+    scores = {
+        status: [g.score for g in book.grades if g.status == status and g.score is not None]
+        for status in ("graded", "review")
+    }
+    if not any(scores.values()):
+        return None
+    edges = np.round(np.linspace(0, book.max_score, BINS + 1), 6)
+    counts = np.array([np.histogram(np.minimum(found, edges[-1]), edges)[0] for found in scores.values()])
+    return {
+        "edges": edges.tolist(),
+        "bins": counts.T.tolist(),
+        "tallest": int(counts.sum(axis=0).max()),
+        "mean": float(np.mean(scores["graded"])) if scores["graded"] else None,
+        "median": float(np.median(scores["graded"])) if scores["graded"] else None,
+    }
+
+
+def _overlay(task: str, j: int, grades: list[Grade], samples_of: SamplesOf) -> Overlay | None:
+    """Everyone's boundary for the j-th task. Those that coincide on the screen become one line."""
+    drawn = {i: grade.tasks[j].marked for i, grade in enumerate(grades) if grade.tasks[j].marked.weights}
+    if not drawn:
+        return None
+    sets = [samples_of(task, grades[i].who.number) for i in drawn]
+    own_data = any(not np.array_equal(samples.X, sets[0].X) for samples in sets)
+    picture = Picture(_pooled(sets) if own_data else sets[0], [m.weights or [] for m in drawn.values()])
+    students = defaultdict(list)
+    for i, marked in drawn.items():
+        kind = (
+            "review"
+            if marked.status == "review"
+            else "right"
+            if marked.score >= marked.points
+            else "mistaken"
+        )
+        students[picture.boundary(marked.weights), kind].append(i)
+    lines = [Line(path, kind, who) for (path, kind), who in students.items() if path]
+    reference = "" if own_data else picture.boundary(next(iter(drawn.values())).reference)
+    unseen = len(drawn) - sum(len(line.students) for line in lines)
+    return Overlay(task, picture, reference, sorted(lines, key=lambda x: -len(x.students)), unseen, own_data)
+
+
+def _pooled(sets: list[Samples]) -> Samples:
+    X, y = np.vstack([samples.X for samples in sets]), np.concatenate([samples.y for samples in sets])
+    return replace(sets[0], X=X, y=y)
+
+
+def _side(grade: Grade, texts: Mapping[str, str]) -> dict[str, Any]:
+    """What the page's script shows of one hand-in. The files that results came from go first."""
+    used = {task.marked.source for task in grade.tasks}
+    files, room = [], MOST_SHOWN
+    for name in sorted(texts, key=lambda name: (name not in used, name)):
+        if room > 0:
+            files.append([name, texts[name][:room] + ("\n…" if len(texts[name]) > room else "")])
+            room -= len(texts[name])
+    return {
+        "label": f"{grade.who.student} {grade.who.name}".strip(),
+        "results": [
+            [
+                task.marked.task,
+                task.marked.handed_in or "–",
+                f"{task.score:g} / {task.marked.points:g}",
+                ", ".join(found.name for found in task.marked.diagnoses),
+            ]
+            for task in (grade.tasks if grade.score is not None else [])
+        ],
+        "files": files,
+    }
+
+
+def _passages(pair: Pair) -> list[list[dict[str, Any]]]:
+    return [[asdict(span) for span in spans] for evidence in pair.evidence for spans in evidence.passages]
+
+
+def similarity_table(pairs: Sequence[Pair]) -> list[list[str]]:
+    def worded(pair: Pair) -> str:
+        places = [
+            f"{a.file}:{a.first}-{a.last} = {b.file}:{b.first}-{b.last}"
+            for evidence in pair.evidence
+            for a, b in evidence.passages
+        ]
+        return "; ".join([evidence.summary for evidence in pair.evidence] + places[:10])
+
+    return [["student_a", "student_b", "evidence"], *([p.student_a, p.student_b, worded(p)] for p in pairs)]

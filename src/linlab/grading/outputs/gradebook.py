@@ -1,0 +1,124 @@
+"""Each student's grade: the marking, with the teacher's overrides laid over it."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Self
+
+from linlab.grading.intake.students import Student
+from linlab.grading.marked import Marked, MarkedTask, Record, Status, Text
+from linlab.grading.outputs.overrides import NO_HAND_IN, ForDiagnosis, ForStudent, ForTask
+from linlab.support.files import read_record, write_record
+
+UNLISTED = {
+    "en": "This hand-in fits nobody on the roster, or more than one. Put its name in the right "
+    "student's row, under the heading `alias`, or accept it as it is.",
+    "zh": "这份提交与名单中的任何人都对不上，或对得上不止一人。"
+    "请在名单的 `alias` 列中把它填到相应学生的行里，或直接认可。",
+}
+OUTDATED = {
+    "en": "The hand-in has changed since the override was written. If it still holds, set `handin: {}`.",
+    "zh": "写下人工评定之后，提交内容已有变化。若评定仍然有效，请写上 `handin: {}`。",
+}
+
+
+class TaskGrade(Record):
+    marked: MarkedTask
+    score: float
+    overridden: bool
+    comments: list[str]
+
+
+class Grade(Record):
+    who: Student
+    marked: Marked
+    status: Status
+    score: float | None
+    tasks: list[TaskGrade]
+    overridden: bool
+    outdated: bool
+    comment: str
+    doubts: list[Text]
+    """What the teacher has to settle, beyond the marking."""
+
+    @property
+    def has_feedback(self) -> bool:
+        return self.status != "missing"
+
+
+class Gradebook(Record):
+    title: str
+    max_score: float
+    grades: list[Grade]
+    comments: dict[str, str]
+    """By diagnosis."""
+    notes: list[str]
+    """About the run as a whole."""
+
+    def save(self, path: Path) -> None:
+        write_record(path, {"summary": self.summary(), **self.model_dump()})
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.model_validate(read_record(path))
+
+    def counts(self) -> Counter[Status]:
+        return Counter(grade.status for grade in self.grades)
+
+    def summary(self) -> str:
+        counts = self.counts()
+        tally = (
+            f"{self.title}: {counts['graded']} graded, {counts['review']} left for review, "
+            f"{counts['missing']} missing, {counts['unreadable']} unreadable."
+        )
+        outdated = [grade.who.student for grade in self.grades if grade.outdated]
+        changed = [f"Changed since their override was written: {', '.join(outdated)}."] if outdated else []
+        return "\n".join([tally, *changed, *self.notes])
+
+
+def decide(
+    who: Student, marked: Marked, entry: ForStudent, groups: dict[str, ForDiagnosis], outdated: bool
+) -> Grade:
+    tasks = [_task(task, entry.tasks.get(task.task, ForTask()), groups) for task in marked.tasks]
+    scored = {name for name, task in entry.tasks.items() if task.score is not None}
+    if entry.score is not None:
+        score: float | None = entry.score
+    elif marked.score is not None:
+        score = marked.score + sum(task.score - task.marked.score for task in tasks)
+    else:
+        score = sum(task.score for task in tasks) if scored else None
+
+    # A doubt that lies with no one task takes a score for every task.
+    open_tasks = {task.task for task in marked.tasks if task.status == "review"}
+    open_tasks = open_tasks or {task.task for task in marked.tasks}
+    by_decree = entry.score is not None or entry.accept
+    settled = by_decree or marked.status == "graded" or open_tasks <= scored
+    doubts = [] if who.listed or by_decree else [UNLISTED]
+    if outdated:
+        doubts.append({lang: text.format(who.handin or NO_HAND_IN) for lang, text in OUTDATED.items()})
+    return Grade(
+        who=who,
+        marked=marked,
+        status=marked.status if score is None else "graded" if settled and not doubts else "review",
+        score=None if score is None else round(max(0.0, score + entry.adjust), 4),
+        tasks=tasks,
+        overridden=score is not None
+        and (by_decree or bool(entry.adjust) or any(task.overridden for task in tasks)),
+        outdated=outdated,
+        comment=entry.comment,
+        doubts=doubts,
+    )
+
+
+def _task(marked: MarkedTask, entry: ForTask, groups: dict[str, ForDiagnosis]) -> TaskGrade:
+    found = [
+        (diagnosis, groups[diagnosis.name]) for diagnosis in marked.diagnoses if diagnosis.name in groups
+    ]
+    refund = sum(usual.deduction - own.deduction for usual, own in found if own.deduction is not None)
+    score = min(max(0.0, marked.score + refund), marked.points) if entry.score is None else entry.score
+    comments = [own.comment for _, own in found] + [entry.comment]
+    return TaskGrade(
+        marked=marked,
+        score=round(score, 4),
+        overridden=entry.score is not None or bool(refund),
+        comments=[comment for comment in dict.fromkeys(comments) if comment],
+    )

@@ -1,0 +1,70 @@
+"""Pages for students, and the teacher's key. Each is one file that needs nothing else to be read."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from linlab.core.samples import Samples
+from linlab.grading.outputs.drawing import HEIGHT, WIDTH, Picture
+from linlab.grading.outputs.gradebook import Grade, Gradebook
+from linlab.grading.outputs.tables import number
+from linlab.grading.outputs.uploads import PROVISIONAL
+from linlab.grading.wording import shown
+
+SamplesOf = Callable[[str, str], Samples]
+"""A task's data, by the task's name and a student's number."""
+
+
+@cache
+def _environment(language: str) -> Environment:
+    """In a template, `t("Score", "得分")` and `text | say` both pick the language."""
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {
+        "language": language,
+        "t": lambda en, zh: zh if language == "zh" else en,
+        "Picture": Picture,
+        "WIDTH": WIDTH,
+        "HEIGHT": HEIGHT,
+        "PROVISIONAL": PROVISIONAL,
+    }
+    environment.filters |= {
+        "say": lambda text: text[language],
+        "points": lambda value: "–" if value is None else number(value, 2),
+        "vector": shown,
+        "link": quote,
+    }
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    return environment
+
+
+def render(template: str, language: str, **context: Any) -> str:
+    return _environment(language).get_template(template).render(context) + "\n"
+
+
+def feedback(grade: Grade, book: Gradebook, samples_of: SamplesOf, language: str) -> str:
+    """The template is given this student's own results and nothing that is for the teacher alone."""
+    marked = grade.marked.score is not None
+    tasks = [task for task in grade.tasks if marked or task.overridden or task.comments]
+    return render(
+        "feedback.html",
+        language,
+        title=book.title,
+        max_score=book.max_score,
+        student=grade.who.student,
+        name=grade.who.name,
+        grade=grade.model_dump(include={"status", "score", "overridden", "comment"}),
+        remarks=grade.marked.remarks,
+        tasks=[task.model_dump(exclude={"marked": {"teacher"}}) for task in tasks],
+        samples_of=lambda task: samples_of(task, grade.who.number),
+    )

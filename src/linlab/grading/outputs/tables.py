@@ -1,0 +1,77 @@
+"""The grades as CSV and xlsx. Text stays text: `=1+1` is a name, and `007` keeps its zeros."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from linlab.grading.outputs import folder
+from linlab.grading.outputs.gradebook import Grade, Gradebook
+
+Cell = str | float | None
+COLUMNS = ["student", "status", "score", "max_score", "diagnoses", "name", "platform_id", "late"]
+LAST_COLUMNS = ["override", "comment", "notes", "handin", "feedback"]
+
+
+def grade_table(book: Gradebook, tasks: Sequence[str]) -> list[list[Cell]]:
+    header: list[Cell] = [*COLUMNS, *(f"score:{task}" for task in tasks), *LAST_COLUMNS]
+    return [header, *(_row(grade, book.max_score, tasks) for grade in book.grades)]
+
+
+def _row(grade: Grade, max_score: float, tasks: Sequence[str]) -> list[Cell]:
+    who, marked = grade.who, grade.marked
+    scores = {
+        task.marked.task: task.score for task in grade.tasks if marked.score is not None or task.overridden
+    }
+    return [
+        *(who.student, grade.status, grade.score, max_score, ";".join(marked.diagnoses)),
+        *(who.name, who.platform_id, "late" if who.late else ""),
+        *map(scores.get, tasks),
+        "outdated" if grade.outdated else "applied" if grade.overridden else "",
+        grade.comment,
+        " ".join(text["en"] for text in grade.doubts + marked.remarks),
+        who.handin,
+        folder.FEEDBACK.format(who.slug) if grade.has_feedback else "",
+    ]
+
+
+def number(value: float, digits: int = 4) -> str:
+    return f"{value:.{digits}f}".rstrip("0").rstrip(".")
+
+
+def inert(text: str) -> str:
+    """A spreadsheet would run a CSV cell that starts like a formula, unless an apostrophe leads it."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def to_csv(rows: Iterable[Sequence[Cell]]) -> str:
+    return plain_csv(
+        [inert(cell) if isinstance(cell, str) else "" if cell is None else f"{cell:.12g}" for cell in row]
+        for row in rows
+    )
+
+
+def plain_csv(rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def to_xlsx(rows: Sequence[Sequence[Cell]]) -> bytes:
+    from xlsxwriter import Workbook
+
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes at every build
+        sheet = book.add_worksheet("grades")
+        text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
+        for i, row in enumerate(rows):
+            for j, cell in enumerate(row):
+                if isinstance(cell, int | float):
+                    sheet.write_number(i, j, cell)
+                elif cell:
+                    sheet.write_string(i, j, cell, text if i else bold)
+        sheet.freeze_panes(1, 1)
+        sheet.autofilter(0, 0, len(rows) - 1, len(rows[0]) - 1)
+        sheet.autofit(320)
+    return data.getvalue()
