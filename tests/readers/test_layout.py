@@ -136,6 +136,11 @@ def test_a_file_for_each_class(reading):
     assert (found.samples.dimension, labels_of(found.samples)) == (4, ["boy"] * 14 + ["girl"] * 10)
 
 
+def test_numbered_files_of_one_feature(reading):
+    samples = reading({"a": text(numbered(X[:12, :1])), "b": text(numbered(X[12:, :1]))}).samples
+    assert (samples.X.tolist(), samples.classes) == (X[:, :1].tolist(), ("a", "b"))
+
+
 @pytest.mark.parametrize("labels", [LABELS, NUMBERS, [0] * 12 + [1] * 12])
 def test_files_that_hold_labels_are_joined(reading, labels):
     table = rows(labels)

@@ -40,6 +40,8 @@ VARIATIONS = {
         [[f'"{c}"'.replace(".", ",") for c in r.split(",")] for r in t.split()]
     ),
     "single quotes": lambda t: text([[f"'{cell}'" for cell in row.split(",")] for row in t.split()]),
+    "matlab rows": lambda t: t.replace(",", " ").replace("\n", ";\n"),
+    "long preamble": lambda t: "A line of prose, with a comma\n" * 40 + t,
     "padding": lambda t: t.replace(",", " , "),
     "space after commas": lambda t: t.replace(",", ", "),
     "trailing separators": lambda t: t.replace("\n", ",,\n"),
@@ -168,6 +170,10 @@ def test_a_header_may_start_with_a_hash(reading):
         ("", "no samples"),
         ("a,b,class\n", "single row"),
         (b"\x1f\x8b\x08\0\0\0", "unpack"),
+        ("<!DOCTYPE html>\n<html>", "web page"),
+        pytest.param(
+            text([[f"{160 + i}cm", y] for i, y in enumerate(LABELS)]), "'160cm' is not a number", id="units"
+        ),
         (b"PK\x03\x04junk", "not a workbook"),
         ('1,2,a\n3,4,"b\n5,6,a\n', "quote"),
         ("1.5,2.5,a\n3.5,4.5,a\n", "two classes"),

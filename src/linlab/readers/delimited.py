@@ -23,6 +23,8 @@ _SEPARATORS = {"tab": "\t", "space": " "}
 
 def from_text(text: str, name: str, where: str, source: Source, notes: list[Note]) -> Table:
     lines = head_lines(text)
+    if sum(line.endswith(";") and line.count(";") == 1 for line in lines) > 0.8 * len(lines):
+        lines = head_lines(text := text.replace(";\n", "\n").removesuffix(";"))  # the rows of a MATLAB matrix
     separator = _SEPARATORS.get(source.separator or "", source.separator) or find_separator(lines)
     require_shape(text.count("\n"), len(lines[-1].split(separator.strip(" ") or None)), where)
     head = split(lines, separator, where)

@@ -1,5 +1,6 @@
 """A file's tables, whatever its format. The content decides the format, not the name."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ def read_tables(path: Path, where: str, source: Source, notes: list[Note]) -> li
         row = text.count("\n", 0, text.index("\ufffd")) + 1
         raise InputError(f"{where}, row {row}: unreadable characters. Name the --encoding, such as gbk.")
     del data
+    if re.match(r'\s*(<!doctype|<html|<\?xml|\[?\s*\{\s*")', text[:200], re.I):
+        raise InputError(f"{where}: this is a web page, XML or JSON, not a table. Save the data as CSV.")
     if mining.is_arff(text):
         return [mining.from_arff(text, name, where)]
     if mining.is_libsvm(text):

@@ -139,7 +139,12 @@ def _has_spaced_decimal_commas(line: str) -> bool:
 def _tabs_only_align(lines: list[str]) -> bool:
     """Whether tabs are doubled, or mixed with spaces, so that only runs of them give even rows."""
     lines = [line for line in lines if any(map(is_number, line.split()[:20]))] or lines
-    if len({len(line.split()) for line in lines}) > 1:
-        return False
-    uneven = len({line.rstrip().count("\t") for line in lines}) > 1
-    return uneven or _most(bool(re.search(r"(^|\t)[-+.\d]+ +[-+.\d]", line)) for line in lines)
+    by_runs = _odd_ones(len(line.split()) for line in lines)
+    by_tabs = _odd_ones(line.rstrip().count("\t") for line in lines)
+    spaced = _most(bool(re.search(r"(^|\t)[-+.\d]+ +[-+.\d]", line)) for line in lines)
+    return by_runs < by_tabs or (spaced and not by_runs)
+
+
+def _odd_ones(widths: Iterable[int]) -> int:
+    tally = Counter(widths)
+    return tally.total() - max(tally.values())

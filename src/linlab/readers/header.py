@@ -24,6 +24,7 @@ def find_top(grid: Grid, has_header: bool | None, where: str) -> Top:
     if not filled:
         raise InputError(f"{where}: there are no samples in it.")
     plain = [row for row in filled.values() if not COMMENT.match(row[0])] or list(filled.values())
+    plain = [row for row in plain if any(map(is_number, row))] if any(map(is_number, plain[-1])) else plain
     width, usual = _usual(list(map(len, plain[-200:]))), _usual(list(map(_filled, plain[-200:])))
     # Titles and stray lines fill no more than half of a row.
     full = [i for i, row in filled.items() if _filled(row) > usual / 2]
@@ -37,7 +38,7 @@ def find_top(grid: Grid, has_header: bool | None, where: str) -> Top:
         fitting, start = {start: _names(grid[start], width, columns) or grid[start]}, start + 1
     if not fitting:
         return Top(start, None, [], width)
-    header = max(fitting, key=lambda i: (not COMMENT.match(filled[i][0]), _filled(fitting[i]), i))
+    header = max(fitting, key=lambda i: (not COMMENT.match(filled[i][0]), len(set(fitting[i]) - {""}), i))
     if has_header is False:
         return Top(header, None, [], width)
     return Top(start, header, fitting[header], max(width, len(trim(fitting[header]))))

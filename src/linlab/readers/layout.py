@@ -13,8 +13,8 @@ from linlab.support.errors import InputError
 FEW = 20  # distinct values, unless they run 1, 2, 3 … like class numbers
 
 
-def is_id(column: Column, table: Table) -> bool:
-    """Row numbers, ids and names: columns that tell samples apart and measure nothing."""
+def is_id(column: Column, table: Table, needed: int = 2) -> bool:
+    """Row numbers, ids and names. 1, 2, 3 … is a feature if the table has no more columns than `needed`."""
     first = column is table.columns[0]
     if label_rank(column.name) is not None or not column.filled:
         return False
@@ -28,7 +28,9 @@ def is_id(column: Column, table: Table) -> bool:
         return False
     if _is_named_id(column, table):
         return True
-    return len(table.columns) > 2 and not re.fullmatch(r"[xX]_?\d+|x", column.name) and _counts_rows(column)
+    return (
+        len(table.columns) > needed and not re.fullmatch(r"[xX]_?\d+|x", column.name) and _counts_rows(column)
+    )
 
 
 def _is_named_id(column: Column, table: Table) -> bool:
@@ -54,7 +56,7 @@ def has_few_values(column: Column) -> bool:
     if column.is_text:
         return distinct >= 2 and (distinct <= n / 2 or n <= 10)
     if distinct < 2 or not column.is_whole:
-        return False
+        return 2 <= distinct <= min(5, n / 8)
     if is_class_numbers(column):
         return distinct <= max(n / 2, 3) and distinct <= LIMITS["classes"]
     return distinct <= max(min(3, n / 2), min(FEW, n / 8))

@@ -30,7 +30,8 @@ def usable_columns(table: Table, largest: Table, source: Source, notes: list[Not
     asked = [table.find(name) for name in source.drop]
     wanted = [table.find(name) for name in [*source.keep, *source.categorical, *filter(None, [source.label])]]
     rest = [j for j in range(len(table.columns)) if j not in asked + wanted]
-    ids = [] if source.side_by_side else [j for j in rest if layout.is_id(largest.columns[j], largest)]
+    needed = 2 if largest is table else 1  # a feature, and a label unless the files' names can be that
+    ids = [j for j in rest if not source.side_by_side and layout.is_id(largest.columns[j], largest, needed)]
     empty = [j for j in rest if not table.columns[j].filled]
     gone = _leave_out(table, notes, asked=asked, ids=ids, empty=empty)
     return [j for j in range(len(table.columns)) if j not in gone]

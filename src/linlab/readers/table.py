@@ -1,5 +1,6 @@
 """What every format is read into: columns whose cells are numbers, words or missing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +15,7 @@ from linlab.readers.grid import cell_text
 from linlab.support.errors import InputError, suggest
 
 Mask = NDArray[np.bool_]
+_WITH_UNIT = re.compile(r"[$€£¥]?-?[\d.,]+ ?\D{0,3}")  # 170cm is a measurement to correct, not a category
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +94,8 @@ class Column:
         if self.nominal or not words:
             return self.nominal
         if all(map(is_number, self.distinct_words)):  # ambiguous, like 1,234
+            return False
+        if len(self.distinct_words) > 10 and all(map(_WITH_UNIT.fullmatch, self.distinct_words)):
             return False
         if len(self.distinct_numbers) > 10:  # codes such as ticket numbers, or measurements
             return len(self.distinct_words) > 20 and words >= self.filled / 10
