@@ -4,6 +4,14 @@ from linlab.grading.outputs import folder
 from linlab.pipeline.grading_plan import PARTS, summary, templates
 
 
+# On a cluster, only the marking is sent off.
+localrules:
+    collect_hand_ins,
+    export_grades,
+    compare_class,
+    hand_out,
+
+
 rule collect_hand_ins:
     input:
         grading_plan.assignment_files,
