@@ -174,11 +174,24 @@ def test_an_outlier_does_not_hide_a_gap():
     assert analyse(data).geometric_margin == pytest.approx(5e-4)
 
 
+def test_an_outlier_does_not_hide_the_sample_to_blame():
+    X, y = lab(0)
+    found = analyse(samples((np.vstack([X, [-1e15, 1e15]]), [*y, 3])))
+    assert (found.removal, found.removal_exact, found.removal_unique) == ((12,), True, True)
+
+
 def test_constant_and_repeated_columns_change_nothing():
     for moves in (0, 2):
         X, y = lab(moves)
         found = analyse(samples((np.column_stack([X, X[:, 0], np.full(20, 7.0), np.zeros(20)]), y)))
         assert (found.separable, found.removal) == ((True, ()) if moves else (False, (12,)))
+
+
+def test_the_rounding_of_a_repeated_column_is_no_information():
+    for seed in range(20):
+        X, y = split_by_a_plane(seed, 20, 2, noise=2)
+        data = samples((np.column_stack([X, 3 * X[:, 0]]) + 1e9, y))
+        assert len(analyse(data).removal) == len(analyse(samples((X, y))).removal)
 
 
 def test_one_point_with_two_labels():

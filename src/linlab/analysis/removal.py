@@ -9,10 +9,11 @@ from math import comb
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linlab.core.inequalities import nearest_point, spaced
 from linlab.core.samples import Floats, Indices, Samples, blocks
-from linlab.core.separation import Frame, decide
+from linlab.core.separation import ROUNDING, Frame, decide
 
 ON_PLANE = 1e-11  # for rows and normals of length 1
 MOST_PLANES = 200_000
@@ -36,9 +37,14 @@ class OutOfWork(Exception):
 
 def fewest_to_remove(samples: Samples) -> Removal:
     """For samples that are not separable."""
-    Z, _ = Frame.around(samples.X).unit_rows(samples)
-    bound = _wrong_for_a_good_hyperplane(samples)
-    search = Search(Z, bound)
+    bulk = np.quantile(samples.X[spaced(len(samples), 1000)], [0.2, 0.5, 0.8], axis=0)  # without outliers
+    frame = Frame.around(bulk, flat=Frame.around(samples.X).scale)
+    Z, _ = frame.unit_rows(samples)
+    # A large offset leaves fewer digits to tell a sample on a plane from one beside it.
+    noise = (ROUNDING * np.abs(frame.centre) / frame.scale)[np.ptp(samples.X, axis=0) > 0].sum()
+    near = ON_PLANE + 8 * noise
+    bound = _wrong_for_a_good_hyperplane(Z, near, samples.y == samples.counts.argmin())
+    search = Search(Z, near, bound)
     try:
         search.run()
         finished = True
@@ -61,8 +67,8 @@ def _separable_without(samples: Samples, rows: list[int], known: frozenset[int])
 class Search:
     """Holds the smallest removals found; two are enough to show that there is a choice."""
 
-    def __init__(self, Z: Floats, bound: frozenset[int]) -> None:
-        self.Z = Z
+    def __init__(self, Z: Floats, near: float, bound: frozenset[int]) -> None:
+        self.Z, self.near = Z, near
         self.best: Removals = {bound}
         self.size = len(bound)
         self.at_least = 1
@@ -100,7 +106,7 @@ class Search:
         """
         self.spend(Z.size)
         _, singular, axes = np.linalg.svd(Z, full_matrices=False)
-        rank = int((singular > ON_PLANE).sum())
+        rank = int((singular > self.near).sum())
         if rank == len(Z):
             return self.offer(removed)
         Z = Z @ axes[:rank].T
@@ -108,14 +114,14 @@ class Search:
         normals = np.linalg.qr(Z[through].transpose(0, 2, 1), mode="complete")[0][:, :, -1]
         normals = np.concatenate([normals, -normals])
         wrong = np.concatenate(
-            [(normals[block] @ Z.T < -ON_PLANE).sum(axis=1) for block in blocks(len(normals), len(Z))]
+            [(normals[block] @ Z.T < -self.near).sum(axis=1) for block in blocks(len(normals), len(Z))]
         )
         seen = set()
         for plane in np.argsort(wrong, kind="stable"):
             if not self.wanted(len(removed) + wrong[plane]):
                 break
             margins = Z @ normals[plane]
-            on, behind = np.abs(margins) <= ON_PLANE, margins < -ON_PLANE
+            on, behind = np.abs(margins) <= self.near, margins < -self.near
             if (sides := on.tobytes() + behind.tobytes()) not in seen:
                 seen.add(sides)
                 self.try_every_plane(Z[on], rows[on], removed.union(rows[behind].tolist()))
@@ -142,24 +148,26 @@ class Search:
         if not len(rows):
             return None
         support, shares = nearest_point(self.Z[rows])
-        if np.abs(shares @ self.Z[rows[support]]).max() > ON_PLANE:
+        if np.abs(shares @ self.Z[rows[support]]).max() > self.near:
             return None
         return rows[support[shares > 1e-14]].tolist()
 
 
-def _wrong_for_a_good_hyperplane(samples: Samples) -> frozenset[int]:
-    """The fewest errors met while the logistic loss is flattened, by stages, towards the error count."""
+def _wrong_for_a_good_hyperplane(Z: Floats, near: float, fewest: NDArray[np.bool_]) -> frozenset[int]:
+    """The fewest errors met while the logistic loss is flattened, by stages, towards the error count.
+
+    `fewest` marks the errors to beat.
+    """
     from scipy.optimize import minimize
 
-    Z = Frame.around(samples.X).normalised(samples)
     some = Z[spaced(len(Z), max(FITTED_NUMBERS // Z.shape[1], 5 * Z.shape[1]))]
     white, lengths, axes = np.linalg.svd(some, full_matrices=False)
-    real = lengths > ON_PLANE * lengths[0]
+    real = lengths > near * lengths[0]
     white, back = white[:, real], axes[real].T / lengths[real]
-    fewest, v = samples.y == samples.counts.argmin(), np.zeros(real.sum())
+    v = np.zeros(real.sum())
     for softness in (100, 3, 1, 0.3, 0.1, 0.03):
         v = minimize(_loss, v, (white, softness), "L-BFGS-B", jac=True, options={"maxiter": 60}).x
-        wrong = Z @ (back @ v) <= ON_PLANE * np.abs(back @ v).sum()
+        wrong = Z @ (back @ v) <= near * np.abs(back @ v).sum()
         if 0 < wrong.sum() < fewest.sum():
             fewest = wrong
     return frozenset(np.flatnonzero(fewest).tolist())

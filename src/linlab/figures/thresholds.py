@@ -8,7 +8,7 @@ from linlab.core.samples import Floats, Samples
 from linlab.core.thinning import evenly
 from linlab.figures.canvas import INK, legend, nothing, panels, subscript
 from linlab.figures.construction import letter
-from linlab.figures.marks import MARKERS, MOST_VECTOR_POINTS, arrow, colour, draw_line
+from linlab.figures.marks import MARKERS, MOST_VECTOR_POINTS, arrow, colour, draw_line, ring
 from linlab.figures.scatter import draw_scatter
 from linlab.figures.subject import Subject
 
@@ -21,7 +21,9 @@ def figure(subject: Subject) -> Figure:
         return nothing()
     w = np.array(metrics["weights"][1:])
     figure, (whole, projected) = panels(2)
-    _, box = draw_scatter(whole, samples)
+    at, box = draw_scatter(whole, samples)
+    if samples.dimension != 2:
+        ring(whole, at[samples.margins(np.array(metrics["weights"])) <= 0])
     draw_projection(projected, samples, samples.X @ w)
     for name, (number, dashes) in CUTS.items():
         threshold = metrics["details"]["thresholds"][name]

@@ -28,9 +28,12 @@ def _html(markdown: str) -> bytes:
     page = _pandoc(
         markdown, "html", "svg", template, "--mathml", "--toc", "--toc-depth=2", "--embed-resources"
     )
+    characters = markdown + string.printable + "‘’“”–—…"
+    if b'lang="en"' in page:  # this font's quotes are as wide as a Chinese character
+        characters = characters.translate(dict.fromkeys(map(ord, "‘’“”")))
     style = (
         font_face("Report Math", _layout("math.woff2").read_bytes())
-        + font_face("Report Sans", subset(fonts.CHINESE, markdown + string.printable + "‘’“”–—…"))
+        + font_face("Report Sans", subset(fonts.CHINESE, characters))
         + _layout("page.css").read_text("utf-8")
     )
     script = _layout("player.js").read_text("utf-8")
