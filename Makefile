@@ -14,7 +14,9 @@ all: $(READY)
 test: $(READY)
 	$(IN_ENV) pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
+# The Slurm plugin is not in the usual environment, since it slows every start of Snakemake.
 test-slow: $(READY)
+	.venv/bin/python -m pip install --quiet --constraint requirements.txt snakemake-executor-plugin-slurm==2.8.0
 	$(IN_ENV) pytest -m slow
 
 lint: $(READY)

@@ -34,9 +34,9 @@ datasets:
 # A variant is a method with its settings (`linlab methods` lists them).
 # It is trained on the data sets that it names, or else on all.
 variants:
-  batch: {method: perceptron, update: batch, rate: 0.1, init: ones, datasets: &lab [lab, lab-one-moved, lab-raw]}
-  listing: {method: perceptron, update: batch, rate: 0.1, init: ones, rescale: true, datasets: *lab}
-  single: {method: perceptron, update: single, rate: 0.1, init: ones, datasets: *lab}
+  batch: {method: perceptron, update: batch, rate: 0.1, init: ones}
+  listing: {method: perceptron, update: batch, rate: 0.1, init: ones, rescale: true, datasets: [lab, lab-one-moved, lab-raw]}
+  single: {method: perceptron, update: single, rate: 0.1, init: ones}
   from-zeros: {method: perceptron, update: single, rate: 0.1, init: zeros, datasets: [lab]}
   restart: {method: perceptron, order: restart, rate: 0.1, init: ones, datasets: [lab]}
   shuffled: {method: perceptron, order: shuffle, seed: 1, rate: 0.1, init: ones, datasets: [lab]}

@@ -29,22 +29,42 @@ def changed(key, value):
     ("key", "value", "message"),
     [
         ("varients", {}, "unknown key 'varients'. Did you mean 'variants'?"),
-        ("variants.batch.method", "perceptorn", "variants.batch.method: unknown method 'perceptorn'. Did you mean 'perceptron'?"),
+        (
+            "variants.batch.method",
+            "perceptorn",
+            "variants.batch.method: unknown method 'perceptorn'. Did you mean 'perceptron'?",
+        ),
         ("variants.batch.rte", 1, "variants.batch: unknown key 'rte'. Did you mean 'rate'?"),
         ("variants.batch.rate", -1, "variants.batch: rate: should be greater than 0; found -1."),
         ("variants.batch.update", "all", "variants.batch: update: should be 'single' or 'batch'"),
-        ("variants.batch.datasets", ["piar"], "variants.batch.datasets: there is no 'piar'. Did you mean 'pair'?"),
+        (
+            "variants.batch.datasets",
+            ["piar"],
+            "variants.batch.datasets: there is no 'piar'. Did you mean 'pair'?",
+        ),
         ("variants.batch", {"rate": 1}, "variants.batch.method: is required"),
         ("variants.Batch", {"method": "mse"}, "differ only in letter case"),
-        ("datasets.pair.path", "data/dhs6.csv", "datasets.pair.path: there is no file 'data/dhs6.csv'. Did you mean"),
+        (
+            "datasets.pair.path",
+            "data/dhs6.csv",
+            "datasets.pair.path: there is no file 'data/dhs6.csv'. Did you mean",
+        ),
         ("datasets.pair", {"classes": [1, 2]}, "datasets.pair: needs either 'path'"),
         ("datasets.pair.edits", [{"move": [1, 2]}], "datasets.pair.edits.1.to: is required"),
-        ("reports.note.variants", ["fischer"], "reports.note.variants: there is no 'fischer'. Did you mean 'fisher'?"),
-        ("reports.note.template", "labb", "reports.note.template: there is no reports/templates/labb.en.md. Did you mean 'lab'?"),
+        (
+            "reports.note.variants",
+            ["fischer"],
+            "reports.note.variants: there is no 'fischer'. Did you mean 'fisher'?",
+        ),
+        (
+            "reports.note.template",
+            "labb",
+            "reports.note.template: there is no reports/templates/labb.en.md. Did you mean 'lab'?",
+        ),
         ("reports.note.languages", ["en", "zh"], "note.zh.md. Write it, or leave that language out."),
         ("version", 2, "version: should be 1"),
     ],
-)  # fmt: skip
+)
 def test_a_mistake_names_the_file_the_key_and_the_fix(folder, key, value, message):
     write_config(folder, changed(key, value))
     with pytest.raises(InputError) as error:

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from linlab.core.method import Method
 from linlab.methods import lookup
+from linlab.pipeline.assignment_entry import AssignmentEntry
 from linlab.pipeline.dataset import Dataset
 from linlab.support.errors import InputError, suggest
 from linlab.support.settings import Settings, read_yaml
@@ -47,15 +48,16 @@ class Config(Settings):
     datasets: dict[str, Dataset] = Field(default_factory=dict)
     variants: dict[str, Variant] = Field(default_factory=dict)
     reports: dict[str, Report] = Field(default_factory=dict)
+    assignments: dict[str, AssignmentEntry] = Field(default_factory=dict)
 
-    @field_validator("datasets", "variants", "reports", mode="before")
+    @field_validator("datasets", "variants", "reports", "assignments", mode="before")
     @classmethod
     def _empty_section(cls, entries: Any) -> Any:
         return {} if entries is None else entries
 
     @model_validator(mode="after")
     def _names_refer_to_entries(self) -> Self:
-        for section in ("datasets", "variants", "reports"):
+        for section in ("datasets", "variants", "reports", "assignments"):
             name, count = (Counter(map(str.lower, getattr(self, section))).most_common(1) or [("", 0)])[0]
             if count > 1:
                 raise InputError(f"{section}.{name}: two names differ only in letter case. Rename one.")
@@ -64,6 +66,12 @@ class Config(Settings):
         for name, report in self.reports.items():
             require_known(f"reports.{name}.datasets", report.datasets, self.datasets)
             require_known(f"reports.{name}.variants", report.variants, self.variants)
+            for dataset in report.datasets:
+                if not any(self.variants[variant].suits(dataset) for variant in report.variants):
+                    raise InputError(
+                        f"reports.{name}.datasets: none of the report's variants is trained on '{dataset}'. "
+                        f"Add it to variants.{report.variants[0]}.datasets."
+                    )
         return self
 
 

@@ -52,7 +52,7 @@ def _explain(error: ValidationError, given: Any) -> list[str]:
             complaint = "is required; add it."
         else:
             expected = "should be keys with values" if problem["type"] == "model_type" else problem["msg"]
-            complaint = expected.removeprefix("Input ")
+            complaint = expected.removeprefix("Input ").replace("a valid tuple", "a list")
             found[key] = f"; found {problem['input']!r:.60}."
         if complaint not in complaints.setdefault(key, []):
             complaints[key].append(complaint)
