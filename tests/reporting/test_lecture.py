@@ -58,7 +58,7 @@ def contrary(tmp_path_factory):
     datasets, variants = config["datasets"], config["variants"]
     for dataset in datasets.values():
         dataset.pop("evaluate", None)
-    datasets["dhs5-12"]["classes"] = [3, 4]
+    datasets["dhs5-12"] = {"generate": {"kind": "gaussians", "samples": 20, "spread": 0.3}}
     datasets["clusters"]["generate"] = {"kind": "gaussians", "samples": 20, "spread": 0.1}
     datasets["gaussians"]["generate"]["samples"] = 30
     datasets["my|own"] = {"generate": {"kind": "ring", "samples": 20}, "evaluate": {"split": 0.5}}
