@@ -23,8 +23,10 @@ INK, FAINT = "#1a1a1a", "#8a8a8a"
 PAGE_WIDTH = 6.3  # inches
 PLANE_RATIO = 1.2
 
+# Under names of our own, since an installed font of the same name would be preferred.
+FONTS = {"linlab text": fonts.CHINESE, "linlab symbols": fonts.SYMBOLS}
 STYLE = {
-    "font.family": ["Noto Sans SC", "DejaVu Sans"],
+    "font.family": list(FONTS),
     "font.size": 9.5,
     "text.parse_math": False,  # a column named $x_1$ is text
     "axes.titlesize": 9.5,
@@ -46,14 +48,16 @@ STYLE = {
 
 @contextmanager
 def style() -> Iterator[None]:
-    _load_font()
+    _load_fonts()
     with matplotlib.style.context(["default", STYLE]):
         yield
 
 
 @cache
-def _load_font() -> None:
-    font_manager.fontManager.addfont(fonts.CHINESE)
+def _load_fonts() -> None:
+    for name, file in FONTS.items():
+        entry = font_manager.FontEntry(fname=str(file), name=name, size="scalable")
+        font_manager.fontManager.ttflist.append(entry)
 
 
 def panels(count: int = 1, columns: int = 2, height: float | None = None) -> tuple[Figure, list[Axes]]:
