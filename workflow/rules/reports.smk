@@ -17,8 +17,8 @@ rule draw:
     input:
         report_plan.figure_inputs,
     output:
-        svg=paths.FIGURE + ".svg",
-        png=paths.FIGURE + ".png",
+        svg=f"{paths.FIGURE}.svg",
+        png=f"{paths.FIGURE}.png",
     log:
         "logs/draw/{report}/{figure}.log",
     group:
