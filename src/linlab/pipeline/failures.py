@@ -37,8 +37,13 @@ def announce_logged(since: float) -> None:
     """A job on a cluster has no terminal, so the build reads its cause from the log."""
     for log in sorted(log for log in LOGS.rglob("*.log") if log.stat().st_mtime >= since):
         for line in log.read_text("utf-8", "replace").splitlines():
-            if line.startswith(PREFIX):
+            if line.startswith((PREFIX, "slurmstepd", "srun: fatal")):
                 announce(line.removeprefix(PREFIX))
+    if not announce.cache_info().currsize:
+        announce(
+            "The cluster refused a job or ended it early. "
+            "Check the account, partition, memory and run time in the profile."
+        )
 
 
 @contextmanager
