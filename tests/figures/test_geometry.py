@@ -59,10 +59,11 @@ def test_the_fans_rays_are_the_normals_and_grow(draw, shipped):
 
 
 @pytest.mark.parametrize("kind", [boundary, curves, edits, fan, overlap, sweep, weight_space])
-def test_no_legend_covers_data(draw, kind):
+def test_no_legend_covers_data_and_nothing_runs_off_the_page(draw, kind):
     figure = draw(kind, **({"raw": True} if kind is overlap else {}))
     (key,) = figure.legends
     assert not any(key.get_window_extent().overlaps(ax.get_window_extent()) for ax in figure.axes)
+    assert figure.bbox_inches.padded(0.01).count_contains(figure.get_tightbbox().corners()) == 4
 
 
 def test_classes_differ_by_marker_and_colour(draw):

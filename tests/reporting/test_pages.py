@@ -12,6 +12,7 @@ def page(browser, shipped):
     context = browser.new_context(offline=True)
     page = context.new_page()
     page.goto((shipped / "reports/lab.en.html").as_uri())
+    page.evaluate("document.querySelectorAll('.player')[1].remove()")  # the tests drive the first
     yield page
     context.close()
 
@@ -29,7 +30,7 @@ def test_the_keyboard_steps_through_the_stored_history(page, shipped):
     page.keyboard.press("Home")
     for row in history.itertuples():
         account = page.inner_text(".player output")
-        assert ("The start" if row.update == 0 else f"Update {row.update} of 10") in account
+        assert ("the start" if row.update == 0 else f"update {row.update} of 10") in account
         assert f"({row.w0:.4g}, {row.w1:.4g}, {row.w2:.4g})" in account.replace("−", "-").replace(
             "\u00a0", " "
         )
@@ -60,7 +61,7 @@ def test_without_javascript_the_figure_stands(browser, shipped):
     page = browser.new_context(java_script_enabled=False).new_page()
     page.goto((shipped / "reports/lab.zh.html").as_uri())
     assert page.locator(".player").count() == 0
-    assert page.locator("figure:has(+ script.steps) img").is_visible()
+    assert page.locator("figure:has(+ script.steps) img").first.is_visible()
 
 
 @pytest.mark.parametrize("name", ["lab.en", "lab.zh", "lecture.en", "lecture.zh"])

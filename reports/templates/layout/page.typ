@@ -31,16 +31,14 @@
 #show image: it => scale(88%, reflow: true, it)
 #show figure.where(kind: table): set figure.caption(position: top)
 #show figure.where(kind: table): set block(breakable: true)
-#show figure.where(kind: table): it => layout(room => {
-  block(breakable: measure(it, width: room.width).height > 0.4 * room.height, it)
-})
 #set table(stroke: none, inset: (x: 5pt, y: 3.5pt), fill: (_, row) => if row > 0 and calc.even(row) { luma(246) })
 #set table.hline(stroke: 0.5pt)
 #show table: set par(justify: false, leading: 0.5em)
 #show table: it => layout(room => {
   let natural = measure(text(size: 9.5pt, it)).width
   let size = calc.max(7.5pt, calc.min(9.5pt, 9.2pt * (room.width / natural)))
-  block(stroke: (y: 0.8pt), text(size: size, it))
+  let long = it.children.len() > 18 * it.columns.len()
+  block(stroke: (y: 0.8pt), breakable: long, text(size: size, it))
 })
 
 #align(center)[

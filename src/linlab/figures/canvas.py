@@ -30,6 +30,7 @@ STYLE = {
     "font.size": 9.5,
     "text.parse_math": False,  # a column named $x_1$ is text
     "axes.titlesize": 9.5,
+    "axes.titley": 1.0,  # saves measuring the ticks to place each title
     "axes.edgecolor": "#666666",
     "axes.linewidth": 0.6,
     "axes.prop_cycle": matplotlib.cycler(color=COLOURS),

@@ -9,6 +9,7 @@ from matplotlib.path import Path
 
 from linlab.core.geometry import Box, clip, corners
 from linlab.core.model import UNDECIDED, Hyperplane, Machine, Model
+from linlab.core.models.pieces import Prototypes
 from linlab.core.samples import Floats
 from linlab.figures.canvas import FAINT, INK
 from linlab.figures.marks import colour
@@ -30,6 +31,8 @@ def outlines(model: Model, box: Box) -> dict[int, Path]:
     """Traced in a slightly larger box, so that the box's own edge is not drawn as a boundary."""
     x, y = 0.02 * (box[1] - box[0]), 0.02 * (box[3] - box[2])
     larger = (box[0] - x, box[1] + x, box[2] - y, box[3] + y)
+    if isinstance(model, Prototypes):
+        model = model.as_linear()
     if isinstance(model, Hyperplane | Machine) and np.isfinite(model.weights).all():
         return _polygons(model, larger)
     return _traced(model, larger)

@@ -43,7 +43,7 @@ def _html(markdown: str) -> bytes:
 def _pdf(markdown: str) -> bytes:
     import typst
 
-    layout = f"--template={_layout('page.typ')}", f"--lua-filter={_layout('markers.lua')}"
+    layout = f"--template={_layout('page.typ')}", f"--lua-filter={_layout('typst.lua')}"
     source = _pandoc(spell_out_missing(markdown), "typst", "svg", *layout)
     try:
         # PDF/A refuses a missing glyph, which Typst would otherwise drop in silence.
@@ -54,7 +54,7 @@ def _pdf(markdown: str) -> bytes:
 
 
 def _docx(markdown: str) -> bytes:
-    layout = f"--reference-doc={_layout('page.docx')}", f"--lua-filter={_layout('contents.lua')}"
+    layout = f"--reference-doc={_layout('page.docx')}", f"--lua-filter={_layout('word.lua')}"
     return _pandoc(markdown, "docx", "png", *layout)
 
 

@@ -34,7 +34,8 @@ class Numbering:
         return Markup(f"\n<!-- -->\n\nTable: {self._caption('table', name, caller)}\n\n")
 
     def equation(self, name: str, *, caller: Body) -> Markup:
-        return Markup(f"\n$${caller().strip()} \\qquad \\text{{({self._number('equation', name)})}}$$\n\n")
+        label = f"\u2003({self._number('equation', name)})"  # LibreOffice drops the \quad, but not this space
+        return Markup(f"\n$${caller().strip()} \\quad \\text{{{label}}}$$\n\n")
 
     def ref(self, name: str) -> Markup:
         if name not in self.numbers:

@@ -23,8 +23,8 @@ WORDS = {
         "pause": "Pause",
         "slider": "Update",
         "wrong": "wrong",
-        "start": "The start",
-        "step": "Update {k} of {last}, in pass {epoch}",
+        "start": "{}: the start",
+        "step": "{name}: update {k} of {last}, in pass {epoch}",
         "corrected": "Corrected samples: {}",
         "state": "Wrong samples: {errors}; J = {criterion}",
         "thinned": "Evenly spaced updates are shown.",
@@ -35,8 +35,8 @@ WORDS = {
         "pause": "暂停",
         "slider": "修正次数",
         "wrong": "错分",
-        "start": "初始值",
-        "step": "第 {k} 次修正（共 {last} 次），第 {epoch} 轮",
+        "start": "{}：初始值",
+        "step": "{name}：第 {k} 次修正（共 {last} 次），第 {epoch} 轮",
         "corrected": "本次修正的样本：{}",
         "state": "错分样本数：{errors}；J = {criterion}",
         "thinned": "修正次数较多，此处等间隔抽取。",
@@ -90,9 +90,11 @@ def _account(run: StoredRun, before: int, row: int, words: dict[str, str]) -> li
     entry, a = run.history.iloc[row], run.path[row]
     state = words["state"].format(errors=entry["errors"], criterion=number(float(entry["criterion"])))
     if row == 0:
-        return [words["start"], f"a = {vector(a)}", state]
+        return [words["start"].format(run.variant), f"a = {vector(a)}", state]
     return [
-        words["step"].format(k=entry["update"], last=run.metrics["updates"], epoch=entry["epoch"]),
+        words["step"].format(
+            name=run.variant, k=entry["update"], last=run.metrics["updates"], epoch=entry["epoch"]
+        ),
         f"a = {vector(run.path[before])} + {vector(a - run.path[before])} = {vector(a)}",
         state,
         *([words["corrected"].format(entry["corrected"].replace(" ", ", "))] if entry["corrected"] else []),

@@ -7,8 +7,8 @@ from linlab.support.shipped import TEMPLATES
 FOLDERS = (Path("reports/templates"), TEMPLATES)
 LAYOUTS = {
     "html": ("layout/page.html", "layout/page.css", "layout/player.js", "layout/math.woff2"),
-    "pdf": ("layout/page.typ", "layout/markers.lua"),
-    "docx": ("layout/page.docx", "layout/contents.lua"),
+    "pdf": ("layout/page.typ", "layout/typst.lua"),
+    "docx": ("layout/page.docx", "layout/word.lua"),
 }
 
 
