@@ -1,5 +1,6 @@
 """An assignment as the teacher writes it. Loading one reads no data and writes nothing."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -7,15 +8,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PositiveFloat, PrivateAttr, field_validator, model_validator
 
 from linlab.core.method import Method
+from linlab.grading.mistakes import MISTAKES
 from linlab.methods import create
+from linlab.readers.source import Source
 from linlab.support.errors import InputError, suggest
 from linlab.support.settings import Settings, read_yaml
-
-
-class Source(Settings):
-    path: Path
-    classes: list[Any] | None = None
-
 
 FORMAT = 1
 Item = Literal["iterations", "history", "init", "rate", "separable", "edits"]
@@ -40,6 +37,12 @@ class PerStudent(Settings):
     dimension: Annotated[int, Field(ge=1, le=20)] = 2
     classes: Annotated[int, Field(ge=2, le=8)] = 2
     separable: bool = True
+
+    @model_validator(mode="after")
+    def _can_overlap(self) -> Self:
+        if not self.separable and self.samples <= self.dimension:
+            raise InputError("classes that are not separable need more samples than dimensions.")
+        return self
 
 
 class Personal(Settings):
@@ -138,11 +141,18 @@ class Assignment(Settings):
             if task.dataset not in self.datasets:
                 hint = suggest(task.dataset, self.datasets)
                 raise InputError(f"tasks.{name}.dataset: there is no data set '{task.dataset}'. {hint}")
+        for name in self.deductions:
+            if name not in MISTAKES:
+                raise InputError(f"deductions: there is no mistake '{name}'. {suggest(name, MISTAKES)}")
         if self.secret and not self.example:
             raise InputError(
                 "only an `example` may hold its secret. Remove `secret`; the course has its own."
             )
         return self
+
+    @property
+    def path(self) -> Path:
+        return self._path
 
     @property
     def folder(self) -> Path:
@@ -160,7 +170,9 @@ class Assignment(Settings):
 
     def data_files(self) -> list[Path]:
         sources = [source for source in self.datasets.values() if isinstance(source, Source)]
-        return sorted({self.folder / source.path for source in sources})
+        return sorted(
+            {Path(os.path.normpath(self.folder / file)) for source in sources for file in source.files()}
+        )
 
 
 def _dataset(entry: Any, where: str) -> Source | Personal:

@@ -71,6 +71,8 @@ class MarkedTask(Record):
     conventions: list[Convention] = []
     diagnoses: list[Diagnosis] = []
     remarks: list[Text] = []
+    gaps: list[Text] = []
+    """What is absent or could not be read; each is also among the remarks or the marks' reasons."""
     handed_in: str | None = None
     """The vector as the student wrote it."""
     weights: Weights | None = None
@@ -95,6 +97,8 @@ class Marked(Record):
     remarks: list[Text] = []
     """About the hand-in as a whole, such as a file that could not be read."""
     teacher: list[Text] = []
+    not_run: bool = False
+    """A program could not be run on this machine, so marking it again may give another result."""
 
     @property
     def diagnoses(self) -> list[str]:

@@ -19,6 +19,11 @@ def secret_path(assignment: Assignment) -> Path:
     return assignment.folder / ".linlab-secret" / "course-secret"
 
 
+def uses_course_secret(assignment: Assignment) -> bool:
+    draws_data = assignment.personal or any(task.function for task in assignment.tasks.values())
+    return draws_data and not assignment.secret
+
+
 def course_secret(assignment: Assignment) -> str:
     """An example's published secret, or else the course's own, made on first use."""
     if assignment.secret:

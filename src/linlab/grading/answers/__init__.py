@@ -1,0 +1,1 @@
+"""What a student claims, read from an answers file."""

@@ -1,0 +1,130 @@
+"""The four questions that are asked of every result."""
+
+from typing import NamedTuple
+
+from linlab.grading.marked import Text
+from linlab.grading.marking.result import Result
+from linlab.grading.mistakes import MISTAKES
+from linlab.grading.replay.case import Case
+from linlab.grading.replay.history import bears_out
+from linlab.grading.replay.predictions import wrong_predictions
+from linlab.grading.replay.trial import Fault
+from linlab.grading.wording import joined, say
+
+NO_RESULT = say("There is no result to judge.", "没有可评定的结果。")
+PARTLY_VALID = 0.5  # the most that a result with too many errors earns of its validity
+
+
+class Verdict(NamedTuple):
+    share: float
+    """Of the mark, before deductions."""
+    reason: Text
+    fault: Fault | None = None
+    doubt: Text | None = None
+    aside: Text | None = None
+    """What to say where the task does not count this mark."""
+
+
+def validity(case: Case, result: Result) -> Verdict:
+    found, answer = result.found, result.answer
+    if not found or not answer:
+        return Verdict(0, NO_RESULT)
+    errors = found.errors if case.shape else wrong_predictions(case, answer) if answer.predictions else None
+    if found.is_right and errors is None:
+        return Verdict(1, say("No weights separate these classes.", "不存在能分开这些样本的权向量。"))
+    if errors is None or "zero-vector" in found.names:
+        return Verdict(0, say("These numbers give no boundary.", "这些数不构成分界面。"))
+    N = len(case.samples) if case.shape else len(case.points)
+    whose = say("", "") if found.case is case else say(" of your data", "（按你的数据）")
+    if not errors:
+        return Verdict(
+            1,
+            say(
+                f"All {N} samples{whose['en']} are classified rightly.",
+                f"{N} 个样本{whose['zh']}全部分类正确。",
+            ),
+        )
+    allowed = 0 if case.task.classify else found.case.reference_errors
+    allowed = max(allowed, N // 3) if found.case.endless else allowed
+    count = say(
+        f"Samples{whose['en']} wrong or on the boundary: {errors} of {N}.",
+        f"{N} 个样本{whose['zh']}中有 {errors} 个错分或落在分界面上。",
+    )
+    if found.is_right or errors <= allowed:
+        return Verdict(
+            1, joined([count, say("The method allows that here.", "该方法在此数据上允许这样的结果。")])
+        )
+    guessing = N * (1 - 1 / len(case.samples.classes))
+    return Verdict(PARTLY_VALID * max(0, 1 - (errors - allowed) / max(1, guessing - allowed)), count)
+
+
+def algorithm(result: Result) -> Verdict:
+    found = result.found
+    if not found:
+        return Verdict(0, NO_RESULT)
+    if result.unproven:
+        return Verdict(0, result.unproven)
+    if titles := [
+        MISTAKES[name].title for name in dict.fromkeys(f.name for f in (*found.faults, *result.faults))
+    ]:
+        return Verdict(
+            1, say("; ".join(t["en"] for t in titles) + ".", "；".join(t["zh"] for t in titles) + "。")
+        )
+    reason = say("The result is as the algorithm requires.", "结果满足算法的要求。")
+    if found.hit:
+        reason = say("Replaying the algorithm gives this result.", "重演算法得到同样的结果。")
+    if found.case.task.function:
+        reason = joined(
+            [reason, say("The function is right on unseen data too.", "函数在未公开的数据上也正确。")]
+        )
+    return Verdict(1, reason)
+
+
+def conclusion(case: Case, result: Result) -> Verdict:
+    found, claimed = result.found, result.answer.separable if result.answer else None
+    if claimed is None:
+        if result.by_program and found and found.errors == 0 and found.case is case:
+            return Verdict(
+                1, say("Your weights show that the classes are separable.", "你的权向量表明样本线性可分。")
+            )
+        doubt = say(
+            "No statement on separability was found in the output.", "输出中没有找到关于可分性的结论。"
+        )
+        silent = say("Whether the classes are separable is not stated.", "没有说明样本是否线性可分。")
+        return Verdict(0, silent, doubt=doubt if result.by_program and found else None)
+    truth = say("The classes are linearly separable.", "样本线性可分。")
+    if not case.separable:
+        truth = say("The classes are not linearly separable.", "样本线性不可分。")
+    if claimed == case.separable:
+        return Verdict(1, truth)
+    if found and claimed == found.case.separable:
+        return Verdict(1, say("The conclusion is right for your data.", "结论对你的数据成立。"))
+    text = joined([truth, say("You stated the opposite.", "你的结论与此相反。")])
+    return Verdict(1 if found else 0, text, Fault("wrong-conclusion", text), aside=text)
+
+
+def not_given(item: str) -> Text:
+    return say(f"'{item}' is required, and not given.", f"缺少必填项“{item}”。")
+
+
+def reporting(case: Case, result: Result) -> Verdict:
+    """A program needs to state none of these: running it has shown them."""
+    found, answer = result.found, result.answer
+    if not found or not answer:
+        return Verdict(0, NO_RESULT)
+    wrong = {}
+    if answer.iterations is not None and (counts := found.counts()) and not found.counted(answer.iterations):
+        wrong["iterations"] = say(
+            f"You report {answer.iterations} iterations; this result takes {counts[0]} updates.",
+            f"你报告了 {answer.iterations} 次迭代，而得到此结果需要 {counts[0]} 次更新。",
+        )
+    aside = wrong.get("iterations")
+    required = [item for item in case.task.require if item != "separable"]
+    if "history" in required and answer.history and not bears_out(answer.history, found):
+        wrong["history"] = say("The history is not that of the whole run.", "history 与完整的迭代过程不符。")
+    for item in required:
+        if not answer.gives(item) and (item != "edits" or found.case is not case):
+            wrong[item] = not_given(item)
+    lacking = [] if result.by_program else [wrong[item] for item in required if item in wrong]
+    complete = say("Everything required is reported.", "必填项齐全。")
+    return Verdict(1 - len(lacking) / max(1, len(required)), joined(lacking or [complete]), aside=aside)
