@@ -147,7 +147,7 @@ for target in {targets}:
         ("for n in range(2100): open(str(n), 'w')", "output-limit"),
         (
             "import threading as t\nt.stack_size(1 << 16)\ne = t.Event()\n"
-            "for _ in range(40): t.Thread(target=e.wait).start()\ne.wait()",
+            "for _ in range(100): t.Thread(target=e.wait).start()\ne.wait()",
             "memory-limit",
         ),
         ("import ctypes; ctypes.string_at(0)", "crashed"),

@@ -85,6 +85,14 @@ def test_outcomes(source, status, line):
     assert (outcome.status, outcome.line) == (status, line) and "/" not in outcome.message
 
 
+@needs_octave
+def test_strings_add_up():
+    execution = run(
+        'k = 5; disp("updates: " + k + ", w:" + [1; -2; 0]); fprintf("k:" + k + "\\n")', name="a_m"
+    )
+    assert values(execution) == [ANSWER] and values(execution, "count", origin="printed") == [5, 5]
+
+
 def test_without_octave(monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda _: None)
     hand_in = files(train_m=TRAIN, main_m=SCRIPT)

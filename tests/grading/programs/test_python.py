@@ -193,6 +193,18 @@ def test_encodings(encoding):
     assert values(execution, hint="weights") == [ANSWER] and execution.claims[0].separable
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+def test_a_script_that_sets_its_own_output_encoding(encoding):
+    rewrap = f"import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding={encoding!r})\n"
+    assert run(rewrap + "print('两类样本线性不可分')").printed == "两类样本线性不可分\n"
+
+
+def test_spreadsheets_and_temporary_files():
+    source = "import pandas as pd, tempfile\nname = tempfile.mkdtemp() + '/d.xlsx'\n"
+    source += "pd.DataFrame([[1, 2], [3, 4]]).to_excel(name, index=False)\nX = pd.read_excel(name)"
+    assert values(run(source), "table") == [[[1, 2], [3, 4]]]
+
+
 def test_notebook():
     text = notebook(
         "%matplotlib inline\n!pip install numpy",

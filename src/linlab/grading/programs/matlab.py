@@ -69,7 +69,7 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
     octave = Path(found).resolve()
     prefix, folder = octave.parents[1], PurePosixPath(file).parent
     home = "/".join([".", *[".."] * len(folder.parts)])
-    sources = {name: _with_local_paths(_unchecked(source), files, home) for name, source in sources.items()}
+    sources = {name: _with_local_paths(_for_octave(source), files, home) for name, source in sources.items()}
     texts = {name: _whole(source, watched=calls is None) for name, source in sources.items() if name != file}
     texts |= {
         str(folder / f"{name}.m"): text for name, text in _taken_apart(file, sources[file], calls is None)
@@ -102,8 +102,9 @@ def _named(file: str, parts: Outline) -> dict[str, Function]:
     return {PurePosixPath(file).stem: parts.functions[0]} | named if parts.is_function_file else named
 
 
-def _unchecked(source: str) -> str:
-    """Without `arguments` blocks, which Octave does not know."""
+def _for_octave(source: str) -> str:
+    """Octave knows neither `arguments` blocks nor the sum of a string and a number."""
+    source = re.sub(r'(?<=[(,=])( *)("[^"\n]*")(?= *\+)', r"\1linlab_string(\2)", source)
     block = r"(?ms)^[ \t]*arguments[ \t]*$.*?^[ \t]*end\b"
     return re.sub(block, lambda found: "\n" * found[0].count("\n"), source)
 

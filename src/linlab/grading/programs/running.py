@@ -14,10 +14,11 @@ from linlab.grading.programs.records import Step, steps
 from linlab.grading.programs.results import Call, Execution, Files, Limits, Outcome
 from linlab.grading.programs.sandbox import CannotRun, Remains, run_confined, without_machine
 from linlab.grading.programs.sources import sources, suffix
+from linlab.support.files import decode
 
 SCRIPTS = 8
 CANNOT_LOAD = 127
-STEP_END = "\x1e"
+STEP_END = b"\x1e"
 AT_LIMIT = {
     "time-limit": "It did not end within the time limit.",
     "memory-limit": "It used too much memory or too many threads.",
@@ -105,14 +106,14 @@ def _run(
     except CannotRun as reason:
         yield Step(), Outcome("not-run", str(reason)), ""
         return
-    printed = remains.printed.decode(errors="replace")
-    parts = printed.split(STEP_END, len(calls)) if calls else [printed.replace(STEP_END, "")]
+    printed = remains.printed
+    parts = printed.split(STEP_END, len(calls)) if calls else [printed.replace(STEP_END, b"")]
     for number, step in enumerate(steps(remains.records)):
         if number and not step.ending and not remains.reached and not remains.code:
             return
         outcome = _outcome(step, remains, alone=calls is None)
         outcome = replace(outcome, file=language.origin(file, kin, outcome.file))
-        text = "".join(parts[number : number + 1])
+        text = decode(b"".join(parts[number : number + 1]))
         yield step, outcome, without_machine(shortened(text, cut_off=outcome.status in AT_LIMIT))
         if outcome.status in AT_LIMIT:
             return

@@ -71,6 +71,7 @@ class Warden:
             "TMPDIR": tempfile.gettempdir(),
             **ONE_THREAD,
         }
+        environment["MALLOC_ARENA_MAX"] = "1"  # or each thread reserves 64 MB of the memory limit
         environment |= {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
         self.process = subprocess.Popen(
             # -S leaves out .pth files, and with them any editable install.

@@ -4,10 +4,12 @@ import builtins
 import datetime
 import io
 import logging
+import mimetypes
 import os
 import random
 import re
 import sys
+import tempfile
 import time
 import warnings
 from collections.abc import Callable
@@ -49,6 +51,8 @@ class Desktop:
         sys.meta_path.insert(0, Finder())
         sys.modules["linlab"] = None  # type: ignore[assignment]
         warnings.showwarning = lambda *_, **__: None
+        tempfile.tempdir = str(home)
+        mimetypes.knownfiles.clear()  # openpyxl would read them, from /etc
         logging.raiseExceptions = False
         vars(builtins).update(input=self.input, exit=sys.exit, quit=sys.exit, display=_display)
         vars(builtins).update(get_ipython=Blank())
@@ -63,6 +67,7 @@ class Desktop:
         builtins.open = io.open = self.finding_files(_open_leniently(io.open))
         vars(numpy.lib._datasource).update(open=self.finding_files(numpy.lib._datasource.open))
         vars(os).update(chdir=_unless_missing(os.chdir), makedirs=_unless_missing(os.makedirs))
+        vars(os).update(chmod=_idle_within(home, os.chmod), utime=_idle_within(home, os.utime))
 
     def input(self, prompt: object = "") -> str:
         self.questions += 1
@@ -113,6 +118,16 @@ def _unless_missing(action: Callable[..., None]) -> Callable[..., None]:
         except (FileNotFoundError, PermissionError):
             if os.path.exists(path):  # noqa: PTH110
                 raise
+
+    return act
+
+
+def _idle_within(home: Path, action: Callable[..., None]) -> Callable[..., None]:
+    """Modes and dates cannot be set anywhere, yet copying a file or saving a spreadsheet tries to."""
+
+    def act(path: Any, *arguments: Any, **keywords: Any) -> None:
+        if not Path(str(path)).resolve().is_relative_to(home):
+            action(path, *arguments, **keywords)
 
     return act
 

@@ -162,8 +162,9 @@ class Run:
         return [(frame, line) for frame, line in frames if frame.f_code.co_filename in self.loader.sources]
 
     def report(self, error: BaseException | None) -> None:
-        with suppress(ValueError):  # the program has closed it
-            self.stream.flush()
+        for stream in (self.stream, sys.stdout):
+            with suppress(Exception):  # the program may have closed or replaced it
+                stream.flush()
         if self.printer.room <= 0:
             self.end({"status": "output-limit"})
         self.send_outcome(self.describe(error) if error else {"status": "finished"})

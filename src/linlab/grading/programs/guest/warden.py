@@ -23,7 +23,7 @@ from . import confine, python
 
 GRACE = 4.0
 """Seconds past the limit before a kill: room to import libraries, and to report on being interrupted."""
-THREADS, ENTRIES, POLL = 16, 2000, 0.02
+THREADS, ENTRIES, POLL = 64, 2000, 0.02
 
 
 def serve() -> None:
