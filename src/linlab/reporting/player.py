@@ -63,8 +63,7 @@ def player(data: StoredData, run: StoredRun, lang: str) -> Markup:
         "points": _pixels(shown.X, box),
         "labels": shown.y.tolist(),
         "frames": [
-            {**_picture(run.path[row], shown, box), "text": _account(run, before, row, words)}
-            for before, row in zip([0, *rows], rows, strict=False)
+            {**_picture(run.path[row], shown, box), "text": _account(run, row, words)} for row in rows
         ],
     }
     payload = json.dumps(show, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
@@ -85,17 +84,18 @@ def _picture(a: Floats, samples: Samples, box: Box) -> dict[str, Any]:
     }
 
 
-def _account(run: StoredRun, before: int, row: int, words: dict[str, str]) -> list[str]:
+def _account(run: StoredRun, row: int, words: dict[str, str]) -> list[str]:
     """The update in numbers."""
     entry, a = run.history.iloc[row], run.path[row]
     state = words["state"].format(errors=entry["errors"], criterion=number(float(entry["criterion"])))
     if row == 0:
         return [words["start"].format(run.variant), f"a = {vector(a)}", state]
+    before, follows = run.path[row - 1], run.history["update"].iloc[row - 1] == entry["update"] - 1
     return [
         words["step"].format(
             name=run.variant, k=entry["update"], last=run.metrics["updates"], epoch=entry["epoch"]
         ),
-        f"a = {vector(run.path[before])} + {vector(a - run.path[before])} = {vector(a)}",
+        f"a = {vector(before)} + {vector(a - before)} = {vector(a)}" if follows else f"a = {vector(a)}",
         state,
         *([words["corrected"].format(entry["corrected"].replace(" ", ", "))] if entry["corrected"] else []),
     ]

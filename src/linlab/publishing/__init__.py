@@ -1,0 +1,1 @@
+"""The public site, built from a list of what is current and public."""

@@ -1,0 +1,100 @@
+"""The site's files, and putting them in place."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from linlab.grading.outputs.tables import inert, plain_csv
+from linlab.publishing.dag import lay_out
+from linlab.publishing.listing import Listing, PublicReport
+from linlab.reporting.contents import in_language
+from linlab.reporting.glyphs import font_face, subset
+from linlab.store import paths
+from linlab.store.datasets import StoredData
+from linlab.store.runs import StoredRun
+from linlab.support import fonts
+from linlab.support.files import write_file, write_record
+
+INDEX = {"en": "index.html", "zh": "index.zh.html"}
+Files = Iterator[tuple[str, bytes]]
+
+
+def write_site(listing: Listing, site: Path) -> None:
+    """Built beside the last site and then swapped in, so a failure leaves that one whole."""
+    new, old = (site.with_name(f".{site.name}.{state}") for state in ("new", "old"))
+    _remove(new, old)
+    try:
+        digests = {}
+        for name, content in _files(listing):
+            write_file(new / name, content)
+            digests[name] = sha256(content).hexdigest()
+        write_record(new / "manifest.json", {"sha256": dict(sorted(digests.items()))})
+        if site.exists():
+            site.rename(old)
+        new.rename(site)
+    finally:
+        _remove(new, old)
+
+
+def _files(listing: Listing) -> Files:
+    for report in listing.reports:
+        yield from _report_files(report)
+    data = {name: StoredData.load(name) for name in listing.datasets}
+    for name, stored in data.items():
+        yield f"data/{paths.slug(name)}.csv", plain_csv(_rows(stored)).encode()
+    for dataset, variant in listing.runs:
+        for pattern in (paths.HISTORY, paths.METRICS):
+            file = paths.path(pattern, dataset=dataset, variant=variant)
+            yield file.relative_to("results").as_posix(), file.read_bytes()
+    yield "dag.svg", _page("dag.svg").render(graph=lay_out(listing)).encode()
+    runs = [StoredRun(*run) for run in listing.runs]
+    for lang, name in INDEX.items():
+        page = _page("index.html").render(site=listing, data=data, runs=runs, lang=lang)
+        font = font_face("Site Sans", subset(fonts.CHINESE, page))
+        yield name, page.replace("<style>", f"<style>{font}", 1).encode()
+
+
+def _report_files(report: PublicReport) -> Files:
+    for lang in report.languages:
+        for format in report.formats:
+            file = paths.path(paths.REPORT, report=report.name, lang=lang, format=format)
+            content = file.read_bytes()
+            if format == "html":
+                bar = _page("bar.html").render(report=report, lang=lang)
+                bar += f"<style>{font_face('Site Sans', subset(fonts.CHINESE, bar))}</style>"
+                content = content.replace(b"<body>", b"<body>" + bar.encode(), 1)
+            yield file.name, content
+    if report.preview:
+        figure = paths.fill(paths.FIGURE, report=report.name, figure=report.preview)
+        yield f"previews/{paths.slug(report.name)}.png", Path(f"{figure}.png").read_bytes()
+
+
+def _rows(data: StoredData) -> Iterable[list[str]]:
+    """The samples as they were used. The raw file may hold more, such as names, and stays private."""
+    samples = data.samples
+    labels = [inert(label) if isinstance(label, str) else str(label) for label in samples.classes]
+    yield [inert(name) for name in (*samples.features, data.facts["label"] or "class")]
+    for x, c in zip(samples.X.tolist(), samples.y.tolist(), strict=True):
+        yield [*map(repr, x), labels[c]]
+
+
+@cache
+def _page(name: str) -> Template:
+    jinja = Environment(
+        loader=PackageLoader("linlab.publishing", "pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    jinja.filters |= {"slug": paths.slug, "in_language": in_language}
+    return jinja.get_template(name, globals={"INDEX": INDEX, "LANGUAGES": {"en": "English", "zh": "中文"}})
+
+
+def _remove(*folders: Path) -> None:
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,22 @@
+rule site:
+    input:
+        site_plan.inputs,
+    output:
+        site_plan.outputs(),
+    log:
+        "logs/site.log",
+    localrule: True
+    params:
+        spec=site_plan.spec,
+    run:
+        workers.call(input, output, params, log)
+
+
+rule publish:
+    input:
+        rules.site.output,
+    log:
+        "logs/publish.log",
+    localrule: True
+    run:
+        print(site_plan.outcome())
