@@ -102,3 +102,13 @@ reports:
       written-tree, quadratic, rbf, bayes-quadratic,
     ]
     public: true
+
+# Hand-ins, roster, overrides and platform sheet go in data/private/<name>/ unless named here: see docs/grading.md.
+assignments:
+  perceptron: # a made-up class
+    path: config/assignments/perceptron.yaml
+    submissions: data/example-class/submissions
+    roster: data/example-class/roster.csv
+  discriminants:
+    path: config/assignments/discriminants.yaml
+    submissions: data/example-class/discriminants

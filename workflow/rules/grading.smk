@@ -14,7 +14,6 @@ localrules:
 
 rule collect_hand_ins:
     input:
-        grading_plan.assignment_files,
         partial(grading_plan.restored_secret, folder.CLASS),
     output:
         paths.GRADING + folder.CLASS,
@@ -80,7 +79,6 @@ rule compare_class:
 
 rule hand_out:
     input:
-        grading_plan.assignment_files,
         partial(grading_plan.restored_secret, folder.KEY_TABLE),
         templates(),
     output:

@@ -17,7 +17,6 @@ from linlab.pipeline.failures import mistakes_in_words
 from linlab.pipeline.plan import Plan, Wildcards, by_slug
 from linlab.pipeline.specs import code_digest, spec
 from linlab.store import paths
-from linlab.support.errors import InputError
 from linlab.support.files import read_record
 from linlab.support.shipped import PACKAGE
 
@@ -66,27 +65,19 @@ class GradingPlan:
             )
         return [output(name, folder.KEY_TABLE) for name in ready]
 
-    def assignment_files(self, wildcards: Wildcards) -> list[str]:
-        name = self.names[wildcards.assignment]
-        data = self.assignments[name].data_files()
-        with mistakes_in_words():
-            for file in (file for file in data if not file.is_file()):
-                raise InputError(
-                    f"{self.files[name]}: there is no file '{file}'. Paths start from its folder."
-                )
-        return [str(self.files[name]), *map(os.path.relpath, data)]
-
     def _spec(self, job: str, wildcards: Wildcards, *inputs: str, **settings: object) -> str:
-        """Inputs come with a stamp, since a file put in place of another may well be the older."""
+        """The teacher's files are watched through stamps, not as inputs: Snakemake would miss a file that
+        is replaced by an older one or changed within a folder, and take a brace in a name for a wildcard."""
         name = self.names[wildcards.assignment]
         methods = [task.reference_method() for task in self.assignments[name].tasks.values()]
         code = {type(part).__module__ for method in methods for part in method.parts()}
         found = {what: self.find(name, what) for what in inputs}
+        own = [self.files[name], *map(os.path.relpath, self.assignments[name].data_files())]
         source = {
             "file": str(self.files[name]),
             "out": output(name, ""),
             "code": code_digest("linlab.pipeline.jobs.marking", *sorted(code)),
-            "stamps": [stamp(path) for path in found.values() if path],
+            "stamps": [stamp(str(path)) for path in [*own, *found.values()] if path],
         }
         return spec(job, code, source=source, **found, **settings)
 

@@ -46,7 +46,7 @@ def _loose_ids(person: Person) -> list[str]:
 def _numbers_within(person: Person) -> list[str]:
     """The 2023001 of `2023001_张三_lab1`."""
     text = _folded(" ".join(person.aliases))
-    found = re.findall(r"[a-z]*\d{4,}[a-z\d]*", text) + re.findall(r"\d{4,}", text)
+    found = re.findall(r"[a-z]*\d{3,}[a-z\d]*", text) + re.findall(r"\d{3,}", text)
     return [number.lstrip("0") for number in found]
 
 

@@ -53,7 +53,7 @@ class Source:
     @property
     def marker(self) -> Marker:
         """One per worker, since it holds the data and every replay so far."""
-        if (key := self.file + self.key) not in self.markers:
+        if (key := self.key + self.assignment.language + self.assignment.title) not in self.markers:
             self.markers[key] = Marker(self.assignment, self.secret)
         return self.markers[key]
 

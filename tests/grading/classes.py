@@ -1,0 +1,68 @@
+"""A small made-up course, graded by the pipeline's jobs without the cost of starting Snakemake."""
+
+import csv
+import shutil
+
+from linlab.grading.outputs import folder
+from linlab.pipeline.job import Job
+from linlab.pipeline.jobs import grading, marking
+from tests.grading.downloads import lay_out
+from tests.textbook import ROOT
+
+ASSIGNMENT = """\
+title: Perceptron lab
+datasets:
+  pair: {path: dhs5.csv, classes: [1, 2]}
+tasks:
+  batch:
+    dataset: pair
+    method: perceptron
+    settings: {update: batch, rate: 1, init: zeros}
+    points: 10
+"""
+PERSONAL = ASSIGNMENT.replace("{path: dhs5.csv, classes: [1, 2]}", "{per_student: {samples: 10}}")
+
+# Duda, Hart and Stork's ω1 against ω2: the published answer, its second iterate, and a made-up vector.
+RIGHT = "batch:\n  weights: [34, -30.4, 34.1]\n"
+EARLY = "batch:\n  weights: [1, -29.3, 23.7]\n"
+MADE_UP = "batch:\n  weights: [31.7, -26.9, 33.3]\n"
+
+
+def course(path, assignment=ASSIGNMENT):
+    lay_out(path, {"lab.yaml": assignment})
+    shutil.copy(ROOT / "data" / "dhs5.csv", path)
+    return path
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def source_of(path):
+    return {"file": str(path / "lab.yaml"), "out": str(path / "out"), "code": "", "stamps": []}
+
+
+def grade(path, hand_ins, **texts):
+    """Grade these hand-ins in place of any before; `texts` are the roster, overrides and sheet."""
+    shutil.rmtree(path / "in", ignore_errors=True)
+    lay_out(path / "in", hand_ins)
+    lay_out(path, texts)
+    roster, overrides, sheet = (texts.get(n) and str(path / n) for n in ("roster", "overrides", "sheet"))
+    out, source = path / "out", source_of(path)
+    named = {
+        "grades": out / folder.GRADES,
+        "workbook": out / folder.WORKBOOK,
+        "gradebook": out / folder.GRADEBOOK,
+        "page": out / folder.CLASS_PAGE,
+        "similarity": out / folder.SIMILARITY,
+    }
+    marking.collect(Job([], [out / folder.CLASS], {}), source, str(path / "in"), roster, sheet)
+    marking.mark(Job([out / folder.CLASS], [out / folder.PART.format(0)], {}), source, 0, 1, False)
+    grading.export(Job([], [], named), source, overrides, sheet)
+    grading.compare(Job([], [], named), source)
+    return {row["student"]: row for row in read_rows(out / folder.GRADES)}
+
+
+def contents(path):
+    return {str(file.relative_to(path)): file.read_bytes() for file in path.rglob("*") if file.is_file()}

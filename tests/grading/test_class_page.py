@@ -1,0 +1,77 @@
+import pytest
+
+from tests.grading.classes import EARLY, MADE_UP, RIGHT, course, grade
+
+MARKUP = '<img src=x onerror="document.title=1">'
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    lab = course(tmp_path_factory.mktemp("class"))
+    hand_ins = {f"s{i}/answers.yaml": EARLY if i % 4 == 0 else RIGHT for i in range(1, 41)}
+    hand_ins[f"{MARKUP}/answers.yaml"] = MADE_UP + f"# </script>{MARKUP}\n"
+    hand_ins["copier/answers.yaml"] = MADE_UP
+    hand_ins["copier/报告 #1.pdf"] = "%PDF"
+    grade(lab, hand_ins)
+    return lab / "out"
+
+
+@pytest.fixture
+def page(results, browser):
+    page, faults = browser.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+    page.goto((results / "class.html").as_uri())
+    yield page
+    assert not faults and page.title().startswith("Perceptron lab")
+    page.close()
+
+
+def column(page, number):
+    return page.locator(f"#table tbody tr:visible td:nth-child({number})").all_inner_texts()
+
+
+def test_the_queue_comes_first_with_the_hand_in_beside_its_evidence(page):
+    assert page.locator("h2").first.inner_text() == "To review"
+    card = page.locator(".card").first
+    assert MARKUP in card.locator("summary").inner_text()
+    assert f"</script>{MARKUP}" in card.locator(".files").inner_text()
+    assert card.locator("figure").count() == 1 and page.locator("img").count() == 0
+
+
+def test_the_line_to_copy_settles_that_student(page, tmp_path):
+    overrides = "students:\n" + page.locator(".card .copy").first.inner_text()
+    rows = grade(
+        course(tmp_path), {f"{MARKUP}/answers.yaml": MADE_UP + f"# </script>{MARKUP}\n"}, overrides=overrides
+    )
+    assert rows[MARKUP]["status"] == "graded"
+
+
+def test_groups_scores_and_boundaries_count_everyone(page):
+    assert page.locator(".group .count").all_inner_texts() == ["10", "2"]
+    bars = page.locator(".histogram text[dy]").all_text_contents()
+    assert sum(int(count or 0) for count in bars) == 42 and bars[-1] == "30"
+    assert page.locator(".overlays [data-show]").count() == 3
+
+
+def test_the_table_sorts_filters_and_links(page, results):
+    page.get_by_role("button", name="Score").click()
+    scores = [float(text) for text in column(page, 5)]
+    assert scores == sorted(scores) and scores[0] < scores[-1]
+    page.get_by_role("button", name="Student", exact=True).press("Enter")
+    page.fill("#filter", "stopped")
+    assert column(page, 2) == [f"s{i}" for i in range(4, 41, 4)]
+    links = page.eval_on_selector_all(
+        "a:not([href^='#'])", "all => all.map(a => decodeURIComponent(a.pathname))"
+    )
+    assert any(link.endswith("报告 #1.pdf") for link in links)
+    assert all((results / link).is_file() for link in links)
+
+
+def test_two_hand_ins_side_by_side(page):
+    page.get_by_label("s3", exact=True).check()
+    page.get_by_label("s4", exact=True).click()
+    left, right = page.locator(".sides .files").all_inner_texts()
+    assert "34.1" in left and "23.7" in right
+    page.get_by_role("button", name="Show").click()
+    assert all("31.7" in text for text in page.locator(".sides .files").all_inner_texts())
