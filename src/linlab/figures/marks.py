@@ -31,7 +31,7 @@ def draw_samples(ax: Axes, samples: Samples, at: Floats | None = None) -> None:
     """A marker and a colour per class. `at` gives the (N, 2) positions if they are not the features."""
     points = samples.X if at is None else at
     shown = evenly(len(samples), MOST_POINTS)
-    size = float(np.clip(45 / len(shown) ** 0.25 / 3.4, 1.8, 6))
+    size = float(np.clip(16 / len(shown) ** 0.25, 1.8, 6))
     for c in range(len(samples.classes)):
         ax.plot(
             *points[shown[samples.y[shown] == c]].T,
