@@ -24,6 +24,13 @@ tasks:
     method: perceptron
     settings: {update: single, rate: 1, init: zeros}
     points: 10
+  start:
+    text: Run the batch rule again, from a start of your own.
+    dataset: pair
+    method: perceptron
+    settings: {update: batch, rate: 1}
+    require: [init]
+    points: 10
   lab:
     text: Can a line separate these two classes? If not, you may move samples until one can; say which.
     dataset: overlap

@@ -103,7 +103,7 @@ def _candidates(executions: list[Execution], case: Case) -> list[Candidate]:
     for execution in executions:
         cut_off = execution.outcome.status in ("time-limit", "output-limit")
         findings = [f for f in execution.findings if f.hint in ("weights", "start", "")]
-        for finding in sorted(reversed(findings), key=lambda f: (f.hint != "weights", f.kind == "history")):
+        for finding in sorted(findings[::-1], key=lambda f: (f.hint != "weights", f.kind == "history")):
             if not (cut_off and finding.kind == "history") and len(found) < MOST_CANDIDATES:
                 for answer in answers_in(finding, case, execution.file):
                     candidate = Candidate(execution, finding, answer)

@@ -58,6 +58,7 @@ class Bank:
         parts = [entry.trial.sign * _rows(entry.replay, entry.steps) for entry in self.entries]
         self.rows = np.concatenate([np.empty((0, *shape)), *parts])
         self.ends = np.cumsum([len(part) for part in parts])
+        self.crowded = len(self.rows) > CROWD
         self._units: dict[View, Floats] = {}
 
     def hits(self, written: Written, noise: float, view: View = "whole") -> Iterator[Hit]:
@@ -70,7 +71,7 @@ class Bank:
             near, angles = self.near(sign * v, COARSE, view)
             rows = sign * _viewed(self.rows[near], view)
             gaps = np.abs(rows - v)
-            crowded = len(self.rows) > CROWD
+            crowded = self.crowded
             widest = (
                 SCALED if crowded else COARSE if len(self.entries) <= 2 or written.digits > 2 else COARSE / 4
             )

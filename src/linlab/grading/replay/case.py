@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linlab.analysis.separability import analyse
 from linlab.core.method import Method
 from linlab.core.model import Hyperplane
+from linlab.core.models.votes import PairVote, RestVote
 from linlab.core.samples import Floats, Indices, Samples, augment
 from linlab.core.separation import separating_weights
 from linlab.grading.assignment import Task
@@ -99,15 +101,18 @@ class Case:
         return setting in type(self.core).model_fields and conventions.is_free(setting, self.brief)
 
     def errors(self, weights: Floats) -> int:
-        """Samples on the wrong side of a boundary, or on it."""
-        samples, weights = self.samples, weights / (np.abs(weights).max() or 1)
+        return int(self.wrong(weights).sum())
+
+    def wrong(self, weights: Floats) -> NDArray[np.bool_]:
+        """For each sample, whether it is on the wrong side of a boundary, or on it."""
+        samples, model = self.samples, self.reference.model
+        weights = weights / (np.abs(weights).max() or 1)
+        if isinstance(model, RestVote | PairVote):
+            return replace(model, members=tuple(map(Hyperplane, weights))).decide(samples.X) != samples.y
         if weights.ndim == 1:
-            return int((~(samples.margins(weights) > 0)).sum())
-        if self.core is not self.whole:
-            votes = replace(self.reference.model, members=tuple(map(Hyperplane, weights)))  # type: ignore[type-var]
-            return int((votes.decide(samples.X) != samples.y).sum())  # type: ignore[union-attr]
+            return ~(samples.margins(weights) > 1e-14 * (np.abs(samples.X) @ np.abs(weights[1:])))
         g = augment(samples.X) @ weights.T
-        return int(((g >= g[np.arange(len(g)), samples.y, None]).sum(axis=1) != 1).sum())
+        return (g >= g[np.arange(len(g)), samples.y, None] - 1e-14 * np.abs(g).max()).sum(axis=1) != 1
 
     def replay(self, trial: Trial, limit: int | None = None) -> Replay:
         """With a `limit` on the passes, it is one of thousands: only its end is kept, and not for long."""

@@ -37,12 +37,16 @@ class Comparison:
         ]
 
     def right(self) -> Explanation | None:
-        """By a replay of a right way, or by invariants that leave no doubt."""
+        return self.plainly_right() or self.best(self._rare_banks())
+
+    def plainly_right(self) -> Explanation | None:
+        """By a replay of a usual way, or by invariants that leave no doubt."""
         case = self.case
         return (
             self.best([case.kept("plain", lambda: case.bank([(case.plain, case.reference)]))])
             or self.by_invariants(invariants.settles)
-            or self.best(self._right_banks())
+            or (self.best([case.bank(self.declared_replays)]) if self.declared else None)
+            or self.usual()
         )
 
     def usual(self) -> Explanation | None:
@@ -58,11 +62,8 @@ class Comparison:
             return found.at_fault("stopped-early", _stopped(found))
         return found
 
-    def _right_banks(self) -> Iterator[Bank]:
+    def _rare_banks(self) -> Iterator[Bank]:
         case = self.case
-        if self.declared:
-            yield case.bank(self.declared_replays)
-        yield case.kept("usual", lambda: case.bank(case.usual))
         yield case.kept("rare", lambda: case.bank(case.rare))
         if self.declared:
             yield case.bank(case.replays(case.rare_ways(self.declared_replays), MISTAKE_WORK))
@@ -79,8 +80,8 @@ class Comparison:
 
     def _wrong_banks(self) -> Iterator[Bank]:
         case = self.case
-        if admitted := list(self._admitted()):
-            yield case.bank(case.replays(case.spread(admitted), MISTAKE_WORK))
+        if self.answer.init or self.answer.settings:
+            yield self._admitted_bank()
         yield case.kept("unfinished", lambda: case.bank(case.usual, _before_the_end))
         if self.declared:
             yield case.bank(self.declared_replays, _before_the_end)
@@ -89,6 +90,14 @@ class Comparison:
                 yield case.kept((name, steps.__name__), lambda: case.bank(case.mistakes(name), steps))  # noqa: B023
                 if self.declared:
                     yield case.bank(case.replays(case.mistaken(name, self.declared), MISTAKE_WORK), steps)
+
+        if self.answer.history:  # its first row may be a start, or only the first update
+            yield self._admitted_bank()
+
+    def _admitted_bank(self) -> Bank:
+        """A start that needs no update explains any vector, and so none."""
+        replays = self.case.replays(self.case.spread(self._admitted()), MISTAKE_WORK)
+        return self.case.bank((trial, replay) for trial, replay in replays if replay.updates)
 
     @cached_property
     def stated(self) -> list[dict[str, object]]:
@@ -151,7 +160,13 @@ class Comparison:
         assert found.hit
         iterations = self.answer.iterations
         miscounted = iterations is not None and not found.counted(iterations)
-        return len(found.faults), miscounted, found.hit.step != FINAL, len(found.conventions), found.hit.angle
+        return (
+            len(found.faults),
+            miscounted,
+            found.hit.step != FINAL,
+            len(found.conventions),
+            round(found.hit.angle, 7),
+        )
 
     def matches(self, bank: Bank) -> Iterator[Explanation]:
         for layout, written in self.readings:

@@ -12,6 +12,7 @@ from linlab.core.method import Method
 from linlab.core.samples import Floats, Samples, augment
 from linlab.grading.replay.trial import Brief, Trial
 from linlab.grading.wording import say, shown
+from linlab.methods import lookup
 from linlab.support.errors import InputError
 
 NUMBERS = {
@@ -71,7 +72,7 @@ def validated(method: Method, settings: Mapping[str, Any]) -> dict[str, Any]:
     for name in settings.keys() & type(method).model_fields.keys():
         value = WORDS.get(settings[name], settings[name])
         try:
-            valid[name] = getattr(method.parse({name: value}, name), name)
+            valid[name] = getattr(lookup(method.name).parse({name: value}, name), name)
         except InputError:
             continue
     return dict(sorted(valid.items()))
@@ -175,6 +176,7 @@ def _ties(trial: Trial) -> Iterator[Trial]:
                 "A sample is wrong only where a·z < 0, not at 0.", "仅当 a·z < 0（不含等号）时视为错分。"
             )
             yield trial.set(margin=np.nextafter(margin, -1)).by("strict-test", text)
+            yield trial.set(margin=margin - 1e-10).by("strict-test", text)  # as exact arithmetic has it
         for lean in (1e-12, -1e-12) if not margin else ():
             leaning = trial.set(init=(start[0] + lean, *start[1:])).by("ties-to-one-class", one_class)
             yield from [leaning, flipped(leaning)] if trial.symmetric else [leaning]

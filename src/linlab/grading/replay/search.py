@@ -1,5 +1,6 @@
 """The simplest explanation of an answer: conventions, then one mistake, then a change to the data."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -28,20 +29,18 @@ def explain(case: Case, answer: Answer, guess_slips: bool = True) -> Explanation
         return explain_predictions(case, answer) or Explanation(case).at_fault("unexplained", UNEXPLAINED)
     assert answer.weights
     comparison = Comparison(case, answer)
-    if found := _degenerate(comparison) or comparison.right():
+    if found := _degenerate(comparison) or comparison.plainly_right():
         return found
-    for copy in tables.declared_copies(case.samples, answer.edits) if answer.edits else ():
-        if found := _on_copy(case, copy, answer, declared=True):
+    for copy in _likely_copies(comparison):
+        if (found := _on_copy(case, copy, answer)) and (found.hit or answer.edits):
             return found
+    if found := comparison.right():
+        return found
     for copy in tables.shown_copies(case.samples, answer.shown):
-        found = _on_copy(case, copy, answer, declared=bool(answer.edits))
-        if found and (found.hit or not comparison.wrong()):
+        if (found := _on_copy(case, copy, answer)) and (found.hit or not comparison.wrong()):
             return found
     if found := comparison.wrong():
         return found
-    for copy in tables.lab_copies(case.samples):
-        if found := _on_copy(case, copy, answer, declared=bool(answer.edits)):
-            return found
     return (guess_slips and _by_slip(comparison)) or _unexplained(comparison)
 
 
@@ -51,7 +50,9 @@ def explain_as_right(case: Case, answer: Answer) -> Explanation | None:
         found = explain_predictions(case, answer)
     else:
         comparison = Comparison(case, answer)
-        found = _degenerate(comparison) or comparison.right()
+        found = _degenerate(comparison) or (
+            comparison.plainly_right() if case.endless else comparison.right()
+        )
     return found if found and not found.faults else None
 
 
@@ -79,12 +80,21 @@ def _degenerate(comparison: Comparison) -> Explanation | None:
     return None
 
 
-def _on_copy(case: Case, copy: Samples, answer: Answer, declared: bool) -> Explanation | None:
+def _likely_copies(comparison: Comparison) -> Iterator[Samples]:
+    """The data as declared; then as the lab edited it, if these weights separate that."""
+    case, answer = comparison.case, comparison.answer
+    yield from tables.declared_copies(case.samples, answer.edits) if answer.edits else ()
+    for copy in tables.lab_copies(case.samples):
+        if Comparison(case.on(copy), answer).plausible()[0].errors == 0:
+            yield copy
+
+
+def _on_copy(case: Case, copy: Samples, answer: Answer) -> Explanation | None:
     comparison = Comparison(case.on(copy), answer)
     found = comparison.right() or comparison.wrong()
     if not found or "wrong-classes" in found.names or (copy.X == case.samples.X).all():
         return None
-    return _with_changed_data(case, found, declared)
+    return _with_changed_data(case, found, declared=bool(answer.edits))
 
 
 def _with_changed_data(case: Case, found: Explanation, declared: bool) -> Explanation:

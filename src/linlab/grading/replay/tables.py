@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -35,10 +35,7 @@ def slips_of(value: float) -> list[list[float]]:
     longer = [text + digit for digit in DIGITS]
     changed = [text[:i] + digit + text[i + 1 :] for i in places for digit in DIGITS]
     shorter = [text[:i] + text[i + 1 :] for i in range(len(text))]
-    swapped = [
-        text[:i] + text[j] + text[i + 1 : j] + text[i] + text[j + 1 :]
-        for i, j in zip(places, places[1:], strict=False)
-    ]
+    swapped = [text[:i] + text[j] + text[i + 1 : j] + text[i] + text[j + 1 :] for i, j in pairwise(places)]
     inserted = [text[:i] + digit + text[i:] for i in range(len(text)) for digit in DIGITS]
     seen, kinds = {value, -value}, []
     for texts in (longer, changed + shorter + swapped, inserted):

@@ -1,0 +1,2 @@
+batch:
+  weights: [34, -30.4
