@@ -19,8 +19,6 @@ rule collect_hand_ins:
         paths.GRADING + folder.CLASS,
     log:
         "logs/grading/{assignment}/collect.log",
-    group:
-        "grading"
     params:
         spec=grading_plan.collect,
     run:
@@ -34,8 +32,6 @@ rule mark:
         paths.GRADING + folder.PART.format("{part}"),
     log:
         "logs/grading/{assignment}/mark-{part}.log",
-    group:
-        "grading"
     params:
         spec=grading_plan.mark,
     run:
@@ -52,8 +48,6 @@ rule export_grades:
         gradebook=paths.GRADING + folder.GRADEBOOK,
     log:
         "logs/grading/{assignment}/export.log",
-    group:
-        "grading"
     params:
         spec=grading_plan.export,
     run:
@@ -69,12 +63,11 @@ rule compare_class:
         similarity=paths.GRADING + folder.SIMILARITY,
     log:
         "logs/grading/{assignment}/compare.log",
-    group:
-        "grading"
     params:
         spec=grading_plan.compare,
     run:
         workers.call(input, output, params, log)
+        print(f"The review queue is in {output.page}.")
 
 
 rule hand_out:
@@ -82,16 +75,15 @@ rule hand_out:
         partial(grading_plan.restored_secret, folder.KEY_TABLE),
         templates(),
     output:
-        paths.GRADING + folder.KEY_TABLE,
-        paths.GRADING + folder.KEY_PAGE,
+        table=paths.GRADING + folder.KEY_TABLE,
+        page=paths.GRADING + folder.KEY_PAGE,
     log:
         "logs/grading/{assignment}/handouts.log",
-    group:
-        "grading"
     params:
         spec=grading_plan.hand_out,
     run:
         workers.call(input, output, params, log)
+        print(f"The key is {output.page}, and the handouts are beside it.")
 
 
 # Grading ends with the class page, which holds the review queue and must never lag behind the marks.
