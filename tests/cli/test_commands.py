@@ -25,6 +25,7 @@ def linlab(capsys):
 def test_inspect(linlab):
     account = json.loads(linlab("inspect", DHS5, "--json")[1])
     assert (account["samples"], account["features"], account["dropped_rows"]) == (40, ["x1", "x2"], 0)
+    assert list(account) == ["samples", "features", "classes", "dropped_rows", "notes"]
     assert account["classes"] == dict.fromkeys("1234", 10)
     assert all(note in linlab("inspect", DHS5)[1] for note in account["notes"])
 
@@ -34,6 +35,7 @@ def test_fit_gives_the_published_answer(linlab):
     code, out, err = linlab(*arguments, "--json")
     result = json.loads(out)
     assert (code, result["status"], result["updates"], result["errors"]) == (0, "converged", 23, 0)
+    assert list(result) == ["status", "weights", "updates", "epochs", "errors", "classes"]
     assert result["weights"] == pytest.approx([34, -30.4, 34.1])
     assert "The label is column 'class'" in err
     assert "(34, -30.4, 34.1)" in linlab(*arguments)[1]

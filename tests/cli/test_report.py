@@ -55,7 +55,7 @@ def test_the_sentences_follow_from_the_data(report):
     text = without_tags((report / "report.html").read_text("utf-8"))
     assert "The 50 samples are linearly separable" in text
     assert "would be wrong 40.0% of the time" in text
-    assert "left out as row numbers" in text
+    assert "Left out as row numbers" in text
     assert "other variants, within the noise" in text
     assert "by more than the noise" not in text
 

@@ -42,9 +42,20 @@ def test_a_bad_cell_in_a_sheet_is_named(reading):
         reading(workbook(data=[[], HEADER, *TABLE, [1, "two", 3, "cat"]]))
 
 
+def test_a_label_in_merged_cells(reading):
+    book = openpyxl.Workbook()
+    for row in TABLE:
+        book.active.append(row)
+    book.active.merge_cells("D1:D9")
+    book.active.merge_cells("D10:D24")
+    assert_same(reading(written(book.save)), ["cat"] * 9 + ["dog"] * 15)
+
+
 def test_sheets_as_classes_and_as_a_pair(reading):
     book = workbook(cat=X[:9].tolist(), dog=X[9:].tolist())
     assert labels_of(reading(book, sheet=["cat", 2]).samples) == ["cat"] * 9 + ["dog"] * 15
+    assert labels_of(reading(book).samples) == ["cat"] * 9 + ["dog"] * 15
+    assert_same(reading(workbook(data=TABLE, copy=TABLE)))
     assert len(reading(workbook(Train=TABLE[:16], Test=TABLE[16:])).test) == 8
     with pytest.raises(InputError, match="no sheet 'cats'"):
         reading(book, sheet="cats")
@@ -56,6 +67,7 @@ def test_sheets_as_classes_and_as_a_pair(reading):
         {"data": np.c_[X, NUMBERS]},
         {"X": X, "y": NUMBERS, "rate": 0.1, "names": ["a", "b", "c"]},
         {"fea": csc_matrix(X), "gnd": np.c_[NUMBERS]},
+        {"a": X[:, 0], "b": X[:, 1], "c": X[:, 2], "y": NUMBERS},
         {"P": X.T, "T": NUMBERS},
         {"set": {"inputs": X, "labels": NUMBERS}},
         {"inputs": X.T, "targets": np.eye(2)[np.array(NUMBERS) - 1].T},
@@ -70,6 +82,19 @@ def test_mat_with_a_cell_array_of_names_or_a_matrix_for_each_class(reading):
     assert (
         labels_of(reading(written(savemat, {"w1": X[:9], "w2": X[9:]})).samples) == ["w1"] * 9 + ["w2"] * 15
     )
+
+
+@pytest.mark.parametrize("names", ["X y Xval yval", "Xtr ytr Xte yte", "train_x train_y test_x test_y"])
+def test_mat_with_held_out_variables(reading, names):
+    found = reading(
+        written(savemat, dict(zip(names.split(), [X[:12], NUMBERS[:12], X[12:], NUMBERS[12:]], strict=True)))
+    )
+    assert (found.samples.X.tolist(), found.test.X.tolist()) == (X[:12].tolist(), X[12:].tolist())
+
+
+def test_a_matrix_with_its_labels_in_the_last_row(reading):
+    wide = np.r_[np.random.RandomState(0).randn(15, 72), [NUMBERS * 3]]
+    assert reading(written(np.save, wide)).samples.X.shape == (72, 15)
 
 
 def test_two_matrices_for_one_vector_of_labels_are_not_stacked(reading):

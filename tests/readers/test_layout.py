@@ -1,6 +1,7 @@
 """Which column is the label, which are ids, and what several files mean."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from linlab import InputError
@@ -32,10 +33,11 @@ def beside(*columns):
         (["类别", "n"], [NUMBERS, [1, 2, 3] * 8], "类别", "its name"),
         (["kind", "n"], [LABELS, [1, 2, 3] * 8], "kind", "only column of text"),
         (["kind", "colour"], [LABELS, ["red", "red", "blue"] * 8], "colour", "last column"),
-        (["kind", "n"], [LABELS, NUMBERS], "kind", "Column 'n' could be the label too"),
+        (["kind", "n"], [LABELS, NUMBERS], "kind", "could be the label too: column 'n'"),
+        (["species_id", "n"], [NUMBERS, [1, 2, 3] * 8], "species_id", "its name"),
         (["kind", "source"], [LABELS, ["web"] * 24], "kind", "only column of text"),
         (["x", "y", "k"], [[1, 2, 3] * 8, [0, 1, 1] * 8, NUMBERS], "k", "last column"),
-        (["target", "species"], [NUMBERS, LABELS], "target", "copies of the label: 'species'"),
+        (["target", "species"], [NUMBERS, LABELS], "target", "copies of the label: column 'species'"),
     ],
 )
 def test_the_label_rules_in_order(reading, names, columns, label, reason):
@@ -61,6 +63,8 @@ def test_the_label_is_first_when_the_last_column_is_a_count(reading):
         ([[*"abc", "label"], *beside(range(24))], {}, "24 different values in 24 rows"),
         ([HEADER, *rows()], {"label": "height"}, "different values"),
         ([HEADER, *rows()], {"label": "kinds"}, "Did you mean 'kind'"),
+        ([[*"abc", "n", "class"], *beside(NUMBERS, [""] * 24)], {}, "missing values in column 'class'"),
+        (beside(*np.eye(3, dtype=int)[[0, 1, 2] * 8].T) * 2, {}, "columns 4, 5, 6 could each be the label"),
         (rows(), {"drop": "9"}, "no column '9'"),
         (rows(), {"classes": ["cat", "dgo"]}, "no class 'dgo'"),
     ],
@@ -92,7 +96,31 @@ def test_ids_are_no_features(reading, name, ids):
     table = [[i, *row] for i, row in zip(ids, rows(), strict=True)]
     found = reading(text(table if name is None else [[name, *HEADER], *table]))
     assert_same(found)
-    assert "left out as row numbers, ids or names" in said(found)
+    assert "Left out as row numbers, ids or names" in said(found)
+
+
+@pytest.mark.parametrize("header", [[], [["sample", *HEADER]], [["n", *HEADER]]])
+def test_row_numbers_may_start_again_with_each_class(reading, header):
+    labels = [1] * 12 + [2] * 12
+    assert_same(reading(text([*header, *numbered(rows(labels)[:12]), *numbered(rows(labels)[12:])])), labels)
+
+
+def test_row_numbers_in_a_short_table_or_in_the_last_column(reading):
+    assert reading(text([["n", *HEADER], *numbered(rows()[:6])])).samples.dimension == 3
+    assert_same(reading(text(beside(NUMBERS, range(24)))), NUMBERS)
+
+
+def test_class_numbers_beside_class_names_are_no_feature(reading):
+    found = reading(text(beside(NUMBERS, LABELS) * 2))
+    assert (found.samples.dimension, found.samples.classes) == (3, ("cat", "dog"))
+    assert "copies of the label: column 4" in said(found)
+
+
+def test_a_last_pixel_that_is_seldom_lit_is_not_the_label(reading):
+    table = [
+        [y, *row] for y, row in zip(NUMBERS * 2, beside([0] * 24) + beside([0] * 22 + [37, 90]), strict=True)
+    ]
+    assert labels_of(reading(text(table)).samples) == NUMBERS * 2
 
 
 def test_measurements_that_resemble_ids_stay(reading):
@@ -136,6 +164,11 @@ def test_a_file_for_each_class(reading):
     assert (found.samples.dimension, labels_of(found.samples)) == (4, ["boy"] * 14 + ["girl"] * 10)
 
 
+def test_each_class_may_name_its_columns_its_own_way(reading):
+    files = {f"w{c}": text([[f"{name}{c}" for name in "abc"], *FEATURES[c::2]]) for c in (0, 1)}
+    assert reading(files).samples.X.shape == (24, 3)
+
+
 def test_numbered_files_of_one_feature(reading):
     samples = reading({"a": text(numbered(X[:12, :1])), "b": text(numbered(X[12:, :1]))}).samples
     assert (samples.X.tolist(), samples.classes) == (X[:, :1].tolist(), ("a", "b"))
@@ -156,8 +189,10 @@ def test_files_that_could_be_either_name_both_flags(reading):
 
 @pytest.mark.parametrize(
     "names",
-    [("train.csv", "test.csv"), ("adult.data", "adult.test"), ("a1a", "a1a.t"), ("训练集.txt", "测试集.txt"),
-     ("horseTraining.txt", "horseTest.txt"), ("train/data.csv", "test/data.csv")],
+    [("train.csv", "test.csv"), ("adult.data", "adult.test"), ("a1a", "a1a.t"), ("train.txt", "val.txt"),
+     ("训练集.txt", "测试集.txt"),
+     ("horseTraining.txt", "horseTest.txt"),
+     ("train/data.csv", "test/data.csv")],
 )  # fmt: skip
 def test_a_train_and_test_pair(reading, names):
     found = reading({names[1]: text(rows()[16:]), names[0]: text(rows()[:16])})
@@ -190,6 +225,8 @@ def test_training_and_test_files_for_each_class(reading):
 
 def test_labels_in_a_file_of_their_own(reading):
     assert_same(reading({"X.csv": text(FEATURES), "y.csv": "\n".join(LABELS)}))
+    indexed = {"X.csv": pd.DataFrame(X, columns=[*"abc"]), "y.csv": pd.Series(NUMBERS, name="target")}
+    assert_same(reading({name: frame.to_csv() for name, frame in indexed.items()}), NUMBERS)
 
 
 @pytest.mark.parametrize(
@@ -198,7 +235,7 @@ def test_labels_in_a_file_of_their_own(reading):
 )
 def test_classes_side_by_side(reading, top, classes):
     table = top + "1,0.1,1.1,-3,-2.9\n2,6.8,7.1,0.5,8.7\n3,-3.5,-4.1,,\n"
-    found = reading(table, side_by_side=2)
+    found = reading(table, side_by_side=None if top else 2)  # a header that repeats says so itself
     assert found.samples.X.tolist() == [[0.1, 1.1], [6.8, 7.1], [-3.5, -4.1], [-3, -2.9], [0.5, 8.7]]
     assert (found.samples.classes, found.samples.features, found.dropped_rows) == (classes, ("x1", "x2"), 0)
 

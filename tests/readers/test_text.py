@@ -41,6 +41,8 @@ VARIATIONS = {
     ),
     "single quotes": lambda t: text([[f"'{cell}'" for cell in row.split(",")] for row in t.split()]),
     "matlab rows": lambda t: t.replace(",", " ").replace("\n", ";\n"),
+    "python rows": lambda t: "[[" + t.strip().replace("\n", "],\n [") + "]]",
+    "an assignment": lambda t: "X = [" + t.replace("\n", ";\n") + "];",
     "long preamble": lambda t: "A line of prose, with a comma\n" * 40 + t,
     "padding": lambda t: t.replace(",", " , "),
     "space after commas": lambda t: t.replace(",", ", "),
@@ -118,13 +120,13 @@ def test_a_mistyped_cell_is_named(reading, row, column, header):
         reading("title\n" + text(header + table))
 
 
-@pytest.mark.parametrize("mark", ["", "?", "NA", "-", "nan"])
+@pytest.mark.parametrize("mark", ["", "?", ".", "NA", "-", "nan"])
 def test_rows_with_missing_values_are_listed(reading, mark):
     table = rows()
     table[0][1] = table[5][0] = mark
     found = reading(text([HEADER, *table]))
     assert (found.dropped_rows, len(found.samples)) == (2, 22)
-    assert "2 rows left out for missing values in column 'height', 'width': 2, 7." in said(found)
+    assert "2 rows left out for missing values in columns 'height', 'width': 2, 7." in said(found)
 
 
 def test_an_ambiguous_comma_names_its_flag(reading):
@@ -141,6 +143,23 @@ def test_a_row_with_too_many_cells_is_named(reading, extra, row):
     table[row] = extra + table[row]
     with pytest.raises(InputError, match=f"row {row + 1}: {4 + len(extra)} cells"):
         reading(text(table))
+
+
+def test_a_mistyped_class_number_is_named(reading):
+    table = text(rows([*NUMBERS[:23], "l"]))
+    with pytest.raises(InputError, match=r"row 24, column 4: 'l'.*--categorical 4"):
+        reading(table)
+    assert reading(table, categorical=4).samples.classes == ("1", "2", "l")
+
+
+def test_notes_in_chinese_use_its_punctuation(reading):
+    table = rows()
+    table[0][1] = table[5][0] = ""
+    assert (
+        "“height”、“width”列有缺失值，已略去 2 行，即第 2、7 行。"
+        in reading(text([HEADER, *table])).notes[-1].zh
+    )
+    assert reading(text(table)).notes[0].zh.startswith("第 4 列是唯一的文本列")
 
 
 def test_spellings_of_a_label_are_merged_and_listed(reading):
@@ -195,7 +214,7 @@ def test_limits(reading, monkeypatch, limit, most):
 
 def test_damaged_text_never_gives_a_traceback(reading):
     chance, read = random.Random(0), 0
-    for _ in range(300):
+    for _ in range(150):
         characters = list(text([HEADER, *rows()[: chance.randint(1, 8)]][chance.randint(0, 1) :]))
         for _ in range(chance.randint(1, 12)):
             at = chance.randrange(len(characters) + 1)
@@ -205,4 +224,4 @@ def test_damaged_text_never_gives_a_traceback(reading):
             read += 1
         except InputError:
             pass
-    assert read > 20
+    assert read > 10

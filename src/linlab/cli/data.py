@@ -1,8 +1,7 @@
 """The flags that say how to read data, and the account of what was read."""
 
-import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from linlab.readers.notes import count, listing
 from linlab.readers.source import Source
@@ -48,8 +47,8 @@ def class_counts(samples: "Samples") -> dict[str, int]:
     return dict(zip(map(str, samples.classes), samples.counts.tolist(), strict=True))
 
 
-def tell(reading: "Reading", lang: str = "en", aside: bool = False) -> None:
-    """Print what was read and why. `aside` keeps it out of standard output, which then holds JSON."""
+def tell(reading: "Reading", lang: str = "en", file: TextIO | None = None) -> None:
+    """Print what was read and why."""
     samples, counts = reading.samples, class_counts(reading.samples)
     classes = [f"{name} ({number:,})" for name, number in counts.items()]
     lines = [
@@ -59,4 +58,4 @@ def tell(reading: "Reading", lang: str = "en", aside: bool = False) -> None:
         f"Classes   {len(classes)}: {listing(classes, 20)}; ω1 is {samples.classes[0]}",
         *(f"- {note.text(lang)}" for note in reading.notes),
     ]
-    print(*lines, sep="\n", file=sys.stderr if aside else sys.stdout, flush=True)
+    print(*lines, sep="\n", file=file, flush=True)

@@ -1,5 +1,6 @@
 """linlab fit: train one method."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="A setting, such as rate=0.1, init=0,0,1 or base.pocket=true. 'linlab methods NAME' lists them.",
     )
-    parser.add_argument("--json", action="store_true", help="Print JSON, with the notes on standard error.")
+    parser.add_argument("--json", action="store_true", help="Print JSON, and the rest on standard error.")
 
 
 def run(args: Namespace) -> None:
@@ -32,16 +33,13 @@ def run(args: Namespace) -> None:
 
     method = create({**parse_settings(args.set), "method": args.method})
     reading = read(source_of(args))
-    tell(reading, aside=args.json)
+    account = sys.stderr if args.json else sys.stdout
+    tell(reading, file=account)
     trained = method.fit(reading.samples)
-    result = {
-        key: getattr(trained, key)
-        for key in ("status", "reason", "weights", "updates", "epochs", "errors", "classes")
-    }
-    if reading.test and trained.model:
-        wrong = trained.model.decide(reading.test.X) != reading.test.y
-        result |= {"test_errors": int(wrong.sum()), "test_samples": len(wrong)}
-    print(to_json(result) if args.json else "\n".join(["", *_describe(args.method, trained, result)]))
+    print("", *_describe(args.method, trained, reading.test), sep="\n", file=account)
+    if args.json:
+        keys = ("status", "weights", "updates", "epochs", "errors", "classes")
+        print(to_json({key: getattr(trained, key) for key in keys}))
 
 
 def parse_settings(pairs: list[str]) -> dict[str, Any]:
@@ -64,14 +62,15 @@ def _nested(method: Any) -> dict[str, Any]:
     return method if isinstance(method, dict) else {"method": method}
 
 
-def _describe(name: str, trained: "Run", result: dict[str, Any]) -> list[str]:
+def _describe(name: str, trained: "Run", test: "Samples | None") -> list[str]:
     lines = [f"Method    {name}", f"Status    {trained.status}. {trained.reason}"]
     if trained.epochs:
         lines.append(f"Updates   {trained.updates:,}, in {trained.epochs:,} epochs")
     if trained.errors is not None:
         lines.append(f"Errors    {trained.errors:,} of {len(trained.samples):,} training samples")
-    if "test_errors" in result:
-        lines.append(f"          {result['test_errors']:,} of {result['test_samples']:,} test samples")
+    if test and trained.model:
+        wrong = (trained.model.decide(test.X) != test.y).sum()
+        lines.append(f"          {wrong:,} of {len(test):,} test samples")
     if trained.weights is not None:
         lines += _weights(trained.weights, trained.samples)
     return lines

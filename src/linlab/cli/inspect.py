@@ -20,8 +20,6 @@ def run(args: Namespace) -> None:
         "samples": len(reading.samples),
         "features": reading.samples.features,
         "classes": class_counts(reading.samples),
-        "label": reading.label,
-        "test_samples": len(reading.test or ()),
         "dropped_rows": reading.dropped_rows,
         "notes": [note.en for note in reading.notes],
     }

@@ -1,4 +1,4 @@
-"""From data files to samples. The steps, in order: formats → table → layout → encoding."""
+"""From data files to samples: formats/ gives tables, layout/ their columns' roles, numeric.py the numbers."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -5,9 +5,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-MISSING = frozenset({"", "?", "？", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "NULL"})
+MISSING = frozenset(
+    {"", ".", "?", "？", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "NULL"}
+)
 # Missing among numbers, but proper values among words: "-" and "none" both name classes in UCI data.
-NO_NUMBER = frozenset({"-", "--", "—", "–", ".", "/", "na", "n.a.", "none", "missing", "无", "缺失"})
+NO_NUMBER = frozenset({"-", "--", "—", "–", "/", "na", "n.a.", "none", "missing", "无", "缺失"})
 
 _TYPED = str.maketrans({**dict.fromkeys("−–—‐‑‒", "-"), "。": ".", "\u200b": None, "\ufeff": None})
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")

@@ -39,15 +39,16 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(_WORKBOOK)
 
 
-def read_sheets(data: bytes, where: str) -> dict[str, list[list[Any]]]:
-    """The values of each filled sheet, from cell A1."""
+def read_sheets(data: bytes, where: str, fill_merged: bool = False) -> dict[str, list[list[Any]]]:
+    """The values of each filled sheet, from cell A1. A cell merged down a column can fill its rows."""
     from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
 
     try:
         book = load_workbook(io.BytesIO(data))
+        merged = fill_merged and b"opendocument" not in data[:200]  # calamine has none for ods
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         sheets = [
-            sheet for name in shown if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).end
+            sheet for name in shown if (sheet := book.get_sheet_by_name(name, load_merged_cells=merged)).end
         ]
     except CalamineError as error:
         raise InputError(
@@ -58,7 +59,13 @@ def read_sheets(data: bytes, where: str) -> dict[str, list[list[Any]]]:
         raise InputError(f"{where}: the workbook is empty.")
     for sheet in sheets:
         require_shape(sheet.total_height, sheet.total_width, where)
-    return {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in sheets}
+    values = {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in sheets}
+    for sheet in sheets if merged else ():
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+            for row in values[sheet.name][top + 1 : bottom + 1]:
+                if left == right < len(row):
+                    row[left] = values[sheet.name][top][left]
+    return values
 
 
 def cell_text(value: Any) -> str:
@@ -98,13 +105,11 @@ def head_lines(text: str, most: int = 1000, characters: int = 200_000) -> list[s
     return text[: end or None].removesuffix("\n").split("\n")
 
 
-def split(lines: Iterable[str], separator: str, where: str, quote: str = '"') -> Grid:
+def split(lines: Iterable[str], separator: str, where: str) -> Grid:
     """The separator " " stands for any run of spaces and tabs."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, quotechar=quote, skipinitialspace=True
-    )
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
     try:
         return [[cell_text(cell) for cell in row] for row in reader]
     except csv.Error as error:

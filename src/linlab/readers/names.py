@@ -10,14 +10,18 @@ from linlab.readers.cells import fold
 # In falling order of certainty.
 _LABELS = [
     r"(class|label|target)(e?s)?(label|name|id|value|variable)?|(类别|分类|类|标签|标记)(标签|号|编号|名称)?",
-    r"y|gnd|species|variety|category|outcome|diagnosis|survived|quality|种类|品种",
+    r"y|gnd|(species|variety|category)(id)?|outcome|diagnosis|survived|quality|种类|品种|好瓜",
 ]
 _IDS = (
-    r"|#|id|idx|index|no|nr|num|number|row(name|number)?s?|obs|case|sample(no|number|codenumber)?|name|unnamed:0"
+    r"|#|id|idx|index|no|nr|num|number|row(name|number)?s?|obs|case|sample(no|number|codenumber)?|name"
+    r"|unnamed:\d+"
     r"|序号|编号|学号|姓名|样本(号|编号|序号)?|行号"
 )
-_TEST = r"(?<![a-z])(test(ing)?(set|data)?|tst|tes)(?![a-z])|(?<=[a-z])Test|TEST|Test(?![a-z])|\.t$|测试集?"
-_TRAIN = r"(?i:train(ing)?(set|data)?)|(?<![a-z])(trn|tra)(?![a-z])|训练集?"
+_TEST = (
+    r"(?<![a-z])(test(ing)?(set|data)?|tst|tes|val(id|idation)?)(?![a-z])|(?<=[a-z])Test|TEST|Test(?![a-z])"
+    r"|(?<=^[xXyY])_?(te|val)$|\.t$|测试集?|验证集"
+)
+_TRAIN = r"(?i:train(ing)?(set|data)?)|(?<![a-z])(trn|tra)(?![a-z])|(?<=^[xXyY])_?tr$|训练集?"
 
 
 def _key(name: str) -> str:
@@ -30,7 +34,7 @@ def label_rank(name: str) -> int | None:
 
 
 def is_id_name(name: str) -> bool:
-    return bool(re.fullmatch(_IDS, _key(name))) or ends_in_id(name)
+    return bool(re.fullmatch(_IDS, _key(name)))
 
 
 def ends_in_id(name: str) -> bool:
@@ -38,10 +42,15 @@ def ends_in_id(name: str) -> bool:
     return bool(re.search(r"(^|[-_. ])(?i:id)$|[a-z]I[dD]$", name))
 
 
-def says_test(name: str, among: list[str]) -> bool:
-    """Beside a name with "train" in it, "test" counts even inside a word: xtest."""
-    paired = any(re.search(_TRAIN, other) for other in among)
-    return bool(re.search(_TEST, name) or (paired and "test" in name.lower())) and not re.search(_TRAIN, name)
+def held_out(names: list[str]) -> list[bool]:
+    """Which names say test or validation. Beside a "train", even xtest does; a lone test.csv is just data."""
+    test = _TEST + ("|(?i:test)" if any(re.search(_TRAIN, name) for name in names) else "")
+    marked = [bool(re.search(test, name)) and not re.search(_TRAIN, name) for name in names]
+    return [False] * len(names) if all(marked) else marked
+
+
+def says_role(name: str) -> bool:
+    return bool(re.search(f"{_TRAIN}|{_TEST}", name))
 
 
 def without_role(name: str) -> str:

@@ -79,7 +79,7 @@ class Column:
     def distinct(self) -> int:
         return len(self.distinct_numbers) + len(self.distinct_words)
 
-    @property
+    @cached_property
     def filled(self) -> int:
         return int((~self.missing).sum())
 
@@ -109,7 +109,7 @@ class Column:
             else cell_text(float(self.numbers[row]))
         )
 
-    def take(self, rows: Mask | slice) -> Self:
+    def take(self, rows: NDArray[Any]) -> Self:
         return replace(
             self, numbers=self.numbers[rows], words=None if self.words is None else self.words[rows]
         )
@@ -123,6 +123,7 @@ class Table:
     files: NDArray[np.object_]  # each row's file
     above: Sequence[Sequence[str]] = ()  # the filled cells of each row above the samples
     sparse: bool = False  # columns that it lacks are zeros
+    labelled: bool = False  # its last column was made to hold the classes
 
     @classmethod
     def of(cls, name: str, where: str, columns: list[Column], rows: Any = None, **rest: Any) -> Self:
@@ -142,20 +143,26 @@ class Table:
     def has_header(self) -> bool:
         return any(column.name for column in self.columns)
 
+    @property
+    def label(self) -> Column | None:
+        return self.columns[-1] if self.labelled else None
+
     def place(self, row: int, column: Column) -> str:
         named = f" ('{column.name}')" if column.name else ""
         return f"{self.files[row]}, row {self.rows[row]}, column {column.position}{named}"
 
-    def take(self, rows: Mask | slice) -> Self:
+    def take(self, rows: Mask) -> Self:
+        if rows.all():
+            return self
         columns = [column.take(rows) for column in self.columns]
         return replace(self, columns=columns, rows=self.rows[rows], files=self.files[rows])
 
-    def find(self, given: str) -> int:
-        """The index of the column with this name or, failing that, this number."""
+    def find(self, given: str) -> Column:
+        """The column with this name or, failing that, this number."""
         for found in (
-            [j for j, column in enumerate(self.columns) if column.name == given],
-            [j for j, column in enumerate(self.columns) if column.name and fold(column.name) == fold(given)],
-            [j for j, column in enumerate(self.columns) if str(column.position) == given],
+            [column for column in self.columns if column.name == given],
+            [column for column in self.columns if column.name and fold(column.name) == fold(given)],
+            [column for column in self.columns if str(column.position) == given],
         ):
             if len(found) > 1:
                 raise InputError(

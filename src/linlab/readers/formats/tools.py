@@ -7,9 +7,9 @@ from itertools import compress
 
 import numpy as np
 
-from linlab.readers.delimited import parse
+from linlab.readers.formats.delimited import parse
+from linlab.readers.formats.header import Top
 from linlab.readers.grid import find_separator, head_lines
-from linlab.readers.header import Top
 from linlab.readers.limits import require_shape
 from linlab.readers.table import Column, Table
 from linlab.support.errors import InputError

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linlab.readers.limits import require_at_most, require_shape
-from linlab.readers.notes import Note
+from linlab.readers.notes import Notes
 from linlab.readers.table import Column, Table
 from linlab.support.errors import InputError
 
@@ -74,7 +74,7 @@ def _variables(struct: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
                 yield prefix + name, value
 
 
-def to_tables(arrays: Arrays, where: str, notes: list[Note]) -> list[Table]:
+def to_tables(arrays: Arrays, where: str, notes: Notes) -> list[Table]:
     """A table for each matrix, and for each vector that has a value per sample."""
     arrays = {name: _flat(array, where) for name, array in arrays.items() if array.size > 1}
     if sum(array.ndim == 2 for array in arrays.values()) > 1:
@@ -84,10 +84,10 @@ def to_tables(arrays: Arrays, where: str, notes: list[Note]) -> list[Table]:
     heights = {len(matrix) for matrix in matrices}
     if matrices and (
         all(len(m) not in lengths and m.shape[1] in lengths for m in matrices)
-        or (not lengths and len(heights) == 1 and all(len(m) <= min(10, m.shape[1] / 3) for m in matrices))
+        or (not lengths and len(heights) == 1 and all(map(_lies_on_its_side, matrices)))
     ):
         arrays, heights = {name: a.T for name, a in arrays.items()}, {m.shape[1] for m in matrices}
-        notes.append(Note(f"{where}: each column is a sample.", f"{where}：每一列是一个样本。"))
+        notes.add("turned", file=where)
     tables = [
         _table(array, name, where if len(arrays) == 1 else f"{where} [{name}]")
         for name, array in arrays.items()
@@ -96,6 +96,13 @@ def to_tables(arrays: Arrays, where: str, notes: list[Note]) -> list[Table]:
     if not tables:
         raise InputError(f"{where}: there is no matrix of samples in it.")
     return tables
+
+
+def _lies_on_its_side(matrix: NDArray[Any]) -> bool:
+    """Far wider than tall, with a few rows or with its labels in the last row."""
+    rows, columns = matrix.shape
+    labels_below = len(np.unique(matrix[-1])) <= 10 < min(len(np.unique(matrix[:, j])) for j in (0, -1))
+    return rows <= columns / 3 and (rows <= 10 or labels_below)
 
 
 def _flat(array: NDArray[Any], where: str) -> NDArray[Any]:

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from linlab.readers.cells import MISSING, decimal_mark, is_number
+from linlab.readers.formats.header import Top, find_top, trim
 from linlab.readers.grid import COMMENT, Grid, cell_text, find_separator, head_lines, split
-from linlab.readers.header import Top, find_top, trim
 from linlab.readers.limits import require_shape
-from linlab.readers.notes import Note, listing
+from linlab.readers.notes import Notes
 from linlab.readers.source import Source
 from linlab.readers.table import Column, Table
 from linlab.support.errors import InputError
@@ -21,10 +21,9 @@ from linlab.support.errors import InputError
 _SEPARATORS = {"tab": "\t", "space": " "}
 
 
-def from_text(text: str, name: str, where: str, source: Source, notes: list[Note]) -> Table:
+def from_text(text: str, name: str, where: str, source: Source, notes: Notes) -> Table:
+    text = _without_brackets(text)
     lines = head_lines(text)
-    if sum(line.endswith(";") and line.count(";") == 1 for line in lines) > 0.8 * len(lines):
-        lines = head_lines(text := text.replace(";\n", "\n").removesuffix(";"))  # the rows of a MATLAB matrix
     separator = _SEPARATORS.get(source.separator or "", source.separator) or find_separator(lines)
     require_shape(text.count("\n"), len(lines[-1].split(separator.strip(" ") or None)), where)
     head = split(lines, separator, where)
@@ -34,7 +33,7 @@ def from_text(text: str, name: str, where: str, source: Source, notes: list[Note
     return _table(frame, head, top, decimal, name, where, notes)
 
 
-def from_sheet(rows: list[list[Any]], name: str, where: str, source: Source, notes: list[Note]) -> Table:
+def from_sheet(rows: list[list[Any]], name: str, where: str, source: Source, notes: Notes) -> Table:
     head = [[cell_text(cell) for cell in row] for row in rows[: max(30, 50_000 // len(rows[0]))]]
     top = find_top(head, source.header, where)
     typed = (cell for row in rows[top.start : len(head)] for cell in row if isinstance(cell, str))
@@ -76,6 +75,14 @@ def parse(
         raise InputError(f"{place}: a quote is opened and never closed.") from None
 
 
+def _without_brackets(text: str) -> str:
+    """The rows of a matrix as MATLAB or Python code writes them, bare."""
+    lines = [line for line in head_lines(text) if line.strip()]
+    if sum(bool(re.match(r"\s*[\[(]+ *[-+.\d]|[^;]*; *$", line)) for line in lines) <= 0.7 * len(lines):
+        return text
+    return re.sub(r"^ *\w+ *=[\w. (]*(?=\[)|[\[\]()]|[;,] *$", "", text, flags=re.M)
+
+
 def _some_cells(head: Grid, top: Top) -> list[str]:
     return list(chain.from_iterable(head[top.start :]))[:5000]
 
@@ -97,7 +104,7 @@ def _too_wide(where: str, row: int, cells: int, width: int) -> InputError:
 
 
 def _table(
-    frame: pd.DataFrame, head: Grid, top: Top, decimal: str | None, name: str, where: str, notes: list[Note]
+    frame: pd.DataFrame, head: Grid, top: Top, decimal: str | None, name: str, where: str, notes: Notes
 ) -> Table:
     names = top.names + [""] * frame.shape[1]
     columns = [Column.parse(names[j], j + 1, frame[j].to_numpy(), decimal) for j in frame]
@@ -105,19 +112,10 @@ def _table(
     filled = sum(~column.missing for column in columns)
     remarks = _remarks(table, filled)
     skipped = [i + 1 for i, row in enumerate(head[: top.start]) if any(row) and i != top.header]
-    if skipped := skipped + table.rows[remarks].tolist():
-        notes.append(
-            Note(
-                f"{where}: rows skipped as titles or comments: {listing(skipped)}.",
-                f"{where}：第 {listing(skipped)} 行是标题或注释，已跳过。",
-            )
-        )
+    notes.add("skipped", file=where, rows=skipped + table.rows[remarks].tolist())
     if top.header is not None:
-        notes.append(
-            Note(f"{where}: row {top.header + 1} is the header.", f"{where}：第 {top.header + 1} 行是表头。")
-        )
-    if not (keep := (filled > 0) & ~remarks).all():
-        table = table.take(keep)
+        notes.add("header", file=where, row=top.header + 1)
+    table = table.take((filled > 0) & ~remarks)
     for column in reversed(table.columns[top.width :]):
         if 0 < column.filled < len(table) / 10 or (column.filled and not top.names):
             raise _too_wide(where, table.rows[column.missing.argmin()], column.position, top.width)

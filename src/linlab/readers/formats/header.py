@@ -26,8 +26,8 @@ def find_top(grid: Grid, has_header: bool | None, where: str) -> Top:
     plain = [row for row in filled.values() if not COMMENT.match(row[0])] or list(filled.values())
     plain = [row for row in plain if any(map(is_number, row))] if any(map(is_number, plain[-1])) else plain
     width, usual = _usual(list(map(len, plain[-200:]))), _usual(list(map(_filled, plain[-200:])))
-    # Titles and stray lines fill no more than half of a row.
-    full = [i for i, row in filled.items() if _filled(row) > usual / 2]
+    # Titles and stray lines fill no more than half of a row. pandas gives its row numbers no name.
+    full = [i for i, row in filled.items() if _filled(row) > usual / 2 or (len(row) == width == 2)]
     body = [filled[i] for i in full[1:] if not COMMENT.match(filled[i][0])][-200:]
     columns = [_Below(cells) for cells in zip_longest(*body, fillvalue="")]
     start = next((i for i in full if _is_sample(filled[i], columns, width)), full[-1])
@@ -38,7 +38,7 @@ def find_top(grid: Grid, has_header: bool | None, where: str) -> Top:
         fitting, start = {start: _names(grid[start], width, columns) or grid[start]}, start + 1
     if not fitting:
         return Top(start, None, [], width)
-    header = max(fitting, key=lambda i: (not COMMENT.match(filled[i][0]), len(set(fitting[i]) - {""}), i))
+    header = max(fitting, key=lambda i: (not COMMENT.match(filled[i][0]), _fullness(fitting[i]), i))
     if has_header is False:
         return Top(header, None, [], width)
     return Top(start, header, fitting[header], max(width, len(trim(fitting[header]))))
@@ -53,6 +53,11 @@ def trim(row: list[str]) -> list[str]:
 
 def _filled(row: list[str]) -> int:
     return len(row) - row.count("")
+
+
+def _fullness(names: list[str]) -> tuple[int, int]:
+    """Names beat a row of class titles, which has gaps, and a row of units, which repeats itself."""
+    return _filled(names[1:]), len(set(names) - {""})
 
 
 def _usual(counts: list[int]) -> int:
