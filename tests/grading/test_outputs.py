@@ -11,7 +11,7 @@ import linlab
 from linlab.core.samples import Samples
 from linlab.grading.marked import Marked
 from linlab.grading.marking import Marker
-from linlab.grading.outputs.drawing import HEIGHT, WIDTH, Picture
+from linlab.grading.outputs.drawing import HEIGHT, WIDTH, Picture, aligned
 from linlab.pipeline.job import Job
 from linlab.pipeline.jobs import grading
 from linlab.support.errors import InputError
@@ -63,6 +63,13 @@ def test_feedback_is_the_students_own(lab):
     page = (lab / "out/feedback/002.html").read_text()
     assert "What to fix" in page and len(re.findall(r'class="(?:yours|reference)" d="M[^"]*L', page)) == 2
     assert not re.search(r"\b(Ann|Cy|Dee|Eve|See me|31\.7|href)\b", page)
+
+
+def test_feedback_shows_the_first_update_that_differs(lab):
+    history = "  history: [[0, 0, 0], [0, -17.9, 33.3], [1, -29.3, 25.7], [34, -30.4, 34.1]]\n"
+    grade(lab, {"001.yaml": MADE_UP + history})
+    page = (lab / "out/feedback/001.html").read_text()
+    assert "at update 2: (1, -29.3, 25.7), where (1, -29.3, 23.7)" in page
 
 
 def test_feedback_in_chinese(tmp_path):
@@ -275,6 +282,18 @@ def test_each_sample_is_drawn_on_its_own_side_of_both_lines(dimension):
             side = (dots - start) @ ((end - start)[::-1] * [1, -1])
             assert abs(np.corrcoef(side, X @ a[1:] + a[0])[0, 1]) > 0.9999
             assert abs(np.polyfit(X @ a[1:] + a[0], side, 1)[1]) < 0.5 * np.linalg.norm(end - start)
+
+
+@pytest.mark.parametrize("dimension", [1, 2, 5])
+def test_aligning_keeps_every_samples_side_of_both_boundaries(dimension):
+    rng = np.random.default_rng(dimension)
+    samples = Samples.from_labels(rng.normal(size=(20, dimension)), np.arange(20) % 2)
+    theirs, right = rng.normal(size=(2, dimension + 1))
+    moved, line = aligned(samples, theirs, right)
+    assert moved.X[:, 0] * moved.signs == pytest.approx(samples.margins(right) / np.linalg.norm(right[1:]))
+    assert moved.margins(np.array(line)) == pytest.approx(
+        samples.margins(theirs) / abs(theirs).max(), abs=1e-6
+    )
 
 
 def test_a_machines_boundaries_meet_in_one_point_and_odd_weights_draw_nothing():

@@ -6,6 +6,7 @@ from pathlib import Path
 from linlab.cli.classroom import build_into
 from linlab.grading.assignment import Assignment
 from linlab.grading.outputs import folder
+from linlab.grading.outputs.overrides import Overrides
 from linlab.support.errors import InputError
 from linlab.support.files import read_record
 
@@ -31,7 +32,9 @@ def run(args: argparse.Namespace) -> None:
     inputs = {what: getattr(args, what) for what in ("submissions", "roster", "overrides", "sheet")}
     if out.resolve().is_relative_to(args.submissions.resolve()):
         raise InputError(f"-o {out} lies within {args.submissions}, where it would pass for a student.")
-    Assignment.load(args.assignment)  # a slip in it is reported before anything is written
+    assignment = Assignment.load(args.assignment)
+    if args.overrides:  # a slip is reported while the last results still stand
+        Overrides.load(args.overrides, assignment)
     before = _records(out)
     build_into(out, "grade", args.assignment, inputs)
     book = read_record(out / folder.GRADEBOOK)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from linlab.core.samples import Samples
-from linlab.grading.marked import Text
+from linlab.grading.mistakes import MISTAKES
 from linlab.grading.outputs import folder
-from linlab.grading.outputs.drawing import Picture
+from linlab.grading.outputs.drawing import Picture, aligned
 from linlab.grading.outputs.gradebook import Grade, Gradebook
 from linlab.grading.outputs.pages import SamplesOf, render
 from linlab.grading.similarity import Pair
@@ -41,11 +41,10 @@ def class_page(
     book: Gradebook,
     pairs: Sequence[Pair],
     texts: Mapping[str, Mapping[str, str]],
-    titles: Mapping[str, Text],
     samples_of: SamplesOf,
     language: str,
 ) -> str:
-    """`texts` are each student's readable files, and `titles` name the diagnoses."""
+    """`texts` are each student's readable files."""
     grades = book.grades
     place = {grade.who.student: i for i, grade in enumerate(grades)}
     tasks = [task.marked.task for task in grades[0].tasks] if grades else []
@@ -55,7 +54,7 @@ def class_page(
         book=book,
         folder=folder,
         place=place,
-        titles=titles,
+        titles={name: mistake.title for name, mistake in MISTAKES.items()},
         samples_of=samples_of,
         queue=[grade for status in ("review", "unreadable") for grade in grades if grade.status == status],
         groups=_groups(grades),
@@ -102,21 +101,21 @@ def _overlay(task: str, j: int, grades: list[Grade], samples_of: SamplesOf) -> O
         return None
     sets = [samples_of(task, grades[i].who.number) for i in drawn]
     own_data = any(not np.array_equal(samples.X, sets[0].X) for samples in sets)
-    picture = Picture(_pooled(sets) if own_data else sets[0], [m.weights or [] for m in drawn.values()])
+    weights: list[Any] = [marked.weights for marked in drawn.values()]
+    references = [marked.reference or [] for marked in drawn.values()]
+    reference = None if own_data else references[0]
+    if own_data and all(np.ndim(right) == 1 and any(right[1:]) for right in references):
+        sets, weights = map(list, zip(*map(aligned, sets, weights, references), strict=True))
+        reference = [0.0, 1.0, 0.0]
+    picture = Picture(_pooled(sets) if own_data else sets[0], weights)
     students = defaultdict(list)
-    for i, marked in drawn.items():
-        kind = (
-            "review"
-            if marked.status == "review"
-            else "right"
-            if marked.score >= marked.points
-            else "mistaken"
-        )
-        students[picture.boundary(marked.weights), kind].append(i)
+    for (i, marked), own in zip(drawn.items(), weights, strict=True):
+        kind = "right" if marked.score >= marked.points else "mistaken"
+        students[picture.boundary(own), "review" if marked.status == "review" else kind].append(i)
     lines = [Line(path, kind, who) for (path, kind), who in students.items() if path]
-    reference = "" if own_data else picture.boundary(next(iter(drawn.values())).reference)
+    lines.sort(key=lambda line: len(line.students))  # the commonest on top
     unseen = len(drawn) - sum(len(line.students) for line in lines)
-    return Overlay(task, picture, reference, sorted(lines, key=lambda x: -len(x.students)), unseen, own_data)
+    return Overlay(task, picture, picture.boundary(reference), lines, unseen, own_data)
 
 
 def _pooled(sets: list[Samples]) -> Samples:

@@ -1,6 +1,7 @@
 """Samples and boundaries as SVG coordinates. matplotlib would take longer than marking does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -50,15 +51,15 @@ class Picture:
     def dots(self, most: int = MOST_POINTS) -> list[tuple[str, str]]:
         """Each class's name and the path of its samples: circles, squares and triangles in turn."""
         step = 1 + len(self.samples) // most
-        pixels, y = self._pixels(self.points[::step]), self.samples.y[::step]
-        r = 3.5 if len(y) <= 200 else 1.6
+        pixels, y = self._pixels(self.points), self.samples.y
+        r = 3.5 if len(y) // step <= 200 else 1.6
         shapes = [
             f"m-{r} 0a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0-{2 * r} 0",
             f"m-{r}-{r}h{2 * r}v{2 * r}h-{2 * r}z",
             f"m0-{r}l{r} {2 * r}h-{2 * r}z",
         ]
         return [
-            (str(label), "".join(f"M{u:g} {v:g}{shapes[i % 3]}" for u, v in pixels[y == i].tolist()))
+            (str(label), "".join(f"M{u:g} {v:g}{shapes[i % 3]}" for u, v in pixels[y == i][::step].tolist()))
             for i, label in enumerate(self.samples.classes)
         ]
 
@@ -80,11 +81,23 @@ class Picture:
         if self.projected or axis >= self.samples.dimension:
             return []
         low, high = self.low[axis], self.high[axis]
-        power = 10 ** np.floor(np.log10((high - low) / 6))
-        step = next(power * k for k in (1, 2, 5, 10) if power * k >= (high - low) / 6)
+        power = 10 ** np.floor(np.log10((high - low) / 8))
+        step = next(power * k for k in (1, 2, 5, 10) if power * k >= (high - low) / 8)
         values = np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0
         pixels = self._pixels(np.column_stack([values, values]))[:, axis]
         return [(float(pixel), f"{value:.8g}") for pixel, value in zip(pixels, values, strict=True)]
+
+
+def aligned(samples: Samples, weights: ArrayLike, reference: ArrayLike) -> tuple[Samples, list[float]]:
+    """The samples and a hyperplane, moved rigidly so that the reference becomes the line u = 0."""
+    a, right = np.asarray(weights, float), np.asarray(reference, float)
+    a, normal, mean = a / (np.abs(a).max() or 1), _unit(right[1:]), samples.X.mean(axis=0)
+    origin = mean - normal * (right[0] + right[1:] @ mean) / np.linalg.norm(right[1:])
+    plane = Picture(samples, [right, a]).axes
+    u, v = normal @ plane
+    axes = np.column_stack([normal, plane @ [-v, u]])
+    moved = replace(samples, X=(samples.X - origin) @ axes, features=("u", "v"))
+    return moved, [a[0] + a[1:] @ origin, *(a[1:] @ axes)]
 
 
 def _unit(vector: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """The teacher's decisions and comments. linlab reads this file and never writes it."""
 
-from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -9,6 +8,7 @@ from pydantic import BeforeValidator, Field, NonNegativeFloat, model_validator
 
 from linlab.grading.assignment import Assignment
 from linlab.grading.intake.students import Student
+from linlab.grading.mistakes import MISTAKES
 from linlab.support.errors import InputError, suggest
 from linlab.support.files import read_record, read_text, write_record
 from linlab.support.settings import Settings, parse_yaml
@@ -60,15 +60,15 @@ class Overrides(Settings):
     diagnoses: dict[str, Annotated[ForDiagnosis, _lone("comment")]] = Field(default_factory=dict)
 
     @classmethod
-    def load(cls, path: Path, assignment: Assignment, mistakes: Iterable[str]) -> Self:
+    def load(cls, path: Path, assignment: Assignment) -> Self:
         given = parse_yaml(read_text(path), path, as_text=True) or {}  # as numbers, 007 and 7 would be one
         if isinstance(given, dict):
             given = {key: value for key, value in given.items() if value != ""}
             if str(given.get("format", "")).isdigit() and int(given["format"]) > FORMAT:
                 raise InputError(f"{path} was written for a newer linlab. Upgrade linlab to open it.")
         overrides = cls.parse(given, path)
-        for name in overrides.diagnoses.keys() - set(mistakes):
-            raise InputError(f"{path}: diagnoses: there is no '{name}'. {suggest(name, mistakes)}")
+        for name in overrides.diagnoses.keys() - MISTAKES.keys():
+            raise InputError(f"{path}: diagnoses: there is no '{name}'. {suggest(name, MISTAKES)}")
         for student, entry in overrides.students.items():
             _check(entry, assignment, f"{path}: students.{student}")
         return overrides

@@ -7,6 +7,7 @@ from linlab.grading.intake.sheet import Sheet
 from linlab.grading.outputs import folder
 from linlab.grading.outputs.gradebook import Grade, Gradebook, TaskGrade
 from linlab.grading.outputs.tables import inert, number, plain_csv
+from linlab.readers.notes import count
 from linlab.support.files import to_json
 
 PROVISIONAL = {
@@ -28,7 +29,7 @@ def filled_sheet(sheet: Sheet, book: Gradebook, language: str) -> tuple[str, lis
                 row[sheet.comments] = inert("<br>".join(escape(line, quote=False) for line in lines))
             filled += 1
     notes = [
-        f"{folder.UPLOAD.format(sheet.platform.lower())}: {filled} marks filled in under "
+        f"{folder.UPLOAD.format(sheet.platform.lower())}: {count(filled, 'mark')} filled in under "
         f"'{grid[sheet.top][sheet.grade]}'"
         + (f", scaled from {book.max_score:g} to {sheet.out_of:g} points" if scale != 1 else "")
         + f"; {len(sheet.people) - filled} left untouched (review, missing or unreadable)."
@@ -41,7 +42,8 @@ def filled_sheet(sheet: Sheet, book: Gradebook, language: str) -> tuple[str, lis
 def _comments(grade: Grade, language: str) -> list[str]:
     lines = [grade.comment] if grade.comment else []
     for task in grade.tasks:
-        said = [found.text[language] for found in task.marked.diagnoses] + task.comments
+        sure = task.marked.diagnoses if task.marked.status == "graded" else []  # the teacher settled the rest
+        said = [found.text[language] for found in sure] + task.comments
         lines += [f"{task.marked.task}: {line}" for line in said]
     return lines
 

@@ -9,7 +9,6 @@ from linlab.grading.intake.roster import read_roster
 from linlab.grading.intake.sheet import read_sheet
 from linlab.grading.intake.students import Class
 from linlab.grading.marked import Marked
-from linlab.grading.mistakes import MISTAKES
 from linlab.grading.outputs import folder, uploads
 from linlab.grading.outputs.class_page import MOST_SHOWN, class_page, similarity_table
 from linlab.grading.outputs.gradebook import Grade, Gradebook, decide
@@ -59,7 +58,7 @@ def _gradebook(work: Source, overrides: str | None) -> Gradebook:
     marked = [Marked.load(work.path(folder.MARKED.format(student.slug))) for student in students]
     marked = work.marker.settle(marked, [student.number for student in students])
 
-    decided = Overrides.load(Path(overrides), assignment, MISTAKES) if overrides else Overrides()
+    decided = Overrides.load(Path(overrides), assignment) if overrides else Overrides()
     entries, unused = decided.by_student(students)
     changed = outdated(entries, students, work.path(folder.SEEN))
     return Gradebook(
@@ -88,8 +87,7 @@ def compare(job: Job, source: dict[str, Any]) -> None:
         texts[grade.who.student] = programs | plain
     given = {name: task.text for name, task in work.assignment.tasks.items()}
     pairs = similar_pairs(works, handout=given)
-    titles = {name: mistake.title for name, mistake in MISTAKES.items()}
-    page = class_page(book, pairs, texts, titles, work.marker.samples, work.assignment.language)
+    page = class_page(book, pairs, texts, work.marker.samples, work.assignment.language)
     write_file(job.named["page"], page)
     write_file(job.named["similarity"], to_csv(similarity_table(pairs)))
 
