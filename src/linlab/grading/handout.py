@@ -111,30 +111,24 @@ def _instructions(case: Case) -> Iterator[Text]:
             f"ω1 为类别 {classes[0]}，ω2 为类别 {classes[1]}。",
         )
     items = _items(case)
-    yield say(
-        *(
-            f"{opening}{gap.join(f'{item} ({hint[language]})' for item, hint in items.items())}{stop}"
-            for language, opening, gap, stop in [("en", "Hand in: ", "; ", "."), ("zh", "提交：", "；", "。")]
-        )
-    )
+    en = "; ".join(f"{item} ({hint['en']})" for item, hint in items.items())
+    zh = "；".join(f"{item}（{hint['zh']}）" for item, hint in items.items())
+    yield say(f"Hand in: {en}.", f"提交：{zh}。")
     if task.classify:
-        yield say(
-            f"The points to classify: {shown(task.classify)[1:-1]}.",
-            f"待分类的点：{shown(task.classify)[1:-1]}。",
-        )
+        points = shown(task.classify)[1:-1]
+        yield say(f"The points to classify: {points}.", f"待分类的点：{points}。")
     if task.function:
-        result, y = (
-            next(iter(items)),
-            say("+1 and −1", " +1 和 −1")
-            if len(classes) == 2
-            else say(f"1 to {len(classes)}", f" 1 到 {len(classes)}"),
-        )
-        yield say(
-            f"Hand in a program with a function {task.function}(X, y) that returns the {result}. X has a row per "
-            f"sample and no column of ones; y holds {y['en']}. It is also run on data that you have not seen.",
-            f"请提交含函数 {task.function}(X, y) 的程序，返回 {result}。X 每行一个样本，不含全 1 列；y 的取值为{y['zh']}。"
-            "该函数还会在未公开的数据上运行。",
-        )
+        yield _about_function(task.function, next(iter(items)), len(classes))
+
+
+def _about_function(name: str, result: str, classes: int) -> Text:
+    en, zh = ("+1 and −1", "+1 和 −1") if classes == 2 else (f"1 to {classes}", f"1 到 {classes}")
+    return say(
+        f"Hand in a program with a function {name}(X, y) that returns the {result}. X has a row per sample "
+        f"and no column of ones; y holds {en}. It is also run on data that you have not seen.",
+        f"请提交含函数 {name}(X, y) 的程序，返回 {result}。X 每行一个样本，不含全 1 列；"
+        f"y 的取值为 {zh}。该函数还会在未公开的数据上运行。",
+    )
 
 
 def _items(case: Case) -> dict[str, Text]:

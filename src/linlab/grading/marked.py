@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from linlab.support.files import read_record, write_record
 
 Status = Literal["graded", "review", "missing", "unreadable"]
+Part = Literal["validity", "algorithm", "conclusion", "reporting"]
 Text = dict[str, str]
 """One message by language ("en", "zh"). Plain text, which may quote the student: escape it."""
 Weights = list[float] | list[list[float]]
@@ -19,7 +20,7 @@ class Record(BaseModel):
 
 
 class Mark(Record):
-    name: Literal["validity", "algorithm", "conclusion", "reporting"]
+    name: Part
     title: Text
     earned: float
     possible: float

@@ -7,5 +7,5 @@ ho-kashyap:
   weights: [0.4814, 0.3454, -0.2515]
   separable: false
 machine:
-  weights: [[3.0, 48.6, 104.5], [19.0, 35.4, 115.2], [-101.0, 21.0, 94.3]]
-  iterations: 459
+  weights: [[33.0, 17.9, -0.2], [54.0, 2.5, 12.4], [-87.0, -20.4, -12.2]]
+  iterations: 612

@@ -4,7 +4,6 @@ batch:
 single:
   weights: [13.0, -10.2, 11.3]
 start:
-  init: [0.9712, -0.4818, 0.605]
-  weights: [36.9712, -29.7818, 33.805]
+  weights: [30.8123, -29.5471, 32.2935]
 lab:
   separable: false

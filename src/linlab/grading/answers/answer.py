@@ -13,7 +13,7 @@ from linlab.grading.marked import Text
 from linlab.grading.wording import say
 
 SPELLINGS = {
-    "weights": "weights weight w a vector weightvector finalweights solution coef theta 权重 权向量 解向量 权值",
+    "weights": "weights weight w a vector weightvector finalweights solution coef 权重 权向量 解向量",
     "bias": "bias b intercept offset 偏置 偏置项",
     "threshold": "threshold 阈值",
     "predictions": "predictions prediction predicted labels 预测 预测结果",
@@ -49,6 +49,8 @@ class Answer:
     """By item: why it could not be read."""
     shown: tuple[Floats, ...] = ()
     """Arrays in the student's program, among which may be their copy of the data."""
+    computed: bool = False
+    """A function returned it for data that it was handed, so it was not made up."""
 
     @property
     def has_result(self) -> bool:
@@ -90,7 +92,7 @@ def read_answer(given: Any, source: str) -> Answer:
     }
     if isinstance(items.get("init"), str) and not numbers_in(items["init"]):
         del readers["init"]  # a word, such as zeros
-    found = {item: read(items[item]) for item, read in readers.items() if item in items}
+    found: dict[str, Any] = {item: read(items[item]) for item, read in readers.items() if item in items}
     problems = {item: _problem(item, items[item]) for item, value in found.items() if value is None}
     found = {item: value for item, value in found.items() if value is not None}
 

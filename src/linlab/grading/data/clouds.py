@@ -1,4 +1,4 @@
-"""Clouds of labelled points, drawn by hashing and whole-number arithmetic, so that no library can change them."""
+"""Labelled points, drawn by hashing and whole-number arithmetic, so that no library can change them."""
 
 import json
 from dataclasses import dataclass, replace

@@ -59,7 +59,7 @@ class PersonalData:
 
     def _bands(self, samples: Samples, fewest: int) -> list[Band] | None:
         """No count in a band exceeds another by over 25%, so any class's median is that near to all."""
-        bands = []
+        bands: list[Band] = []
         for method in self.methods:
             count = self._updates(method, samples)
             if count is None or (not bands and _core(method).name in CORRECTS_ERRORS and count < fewest):

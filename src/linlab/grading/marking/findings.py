@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linlab.core.samples import Floats
 from linlab.grading.answers.answer import Answer
 from linlab.grading.answers.written import Written, numbers_in
 from linlab.grading.programs import Execution, Finding
@@ -51,9 +52,9 @@ def answers_in(finding: Finding, case: Case, source: str) -> Iterator[Answer]:
 
 
 def with_context(answer: Answer, execution: Execution) -> Answer:
-    """With the program's start and rate, where it shows just one of each, and the arrays that may be its data."""
+    """With the program's start and rate, if it shows one of each, and the arrays that may be its data."""
     weights, findings = answer.weights, execution.findings
-    shown = tuple(f.values for f in findings if f.kind != "history" and f.values.size >= 4)
+    shown = arrays_in(execution)
     if not weights:
         return replace(answer, shown=shown)
     starts = [written(f) for f in findings if f.hint == "start" and f.values.shape == weights.shape]
@@ -64,6 +65,10 @@ def with_context(answer: Answer, execution: Execution) -> Answer:
     history = next((written(rows_of(f, slice(LONGEST_HISTORY))) for f in histories), None)
     settings = {"rate": rates.pop()} if len(rates) == 1 else {}
     return replace(answer, init=init, history=history, settings=settings, shown=shown)
+
+
+def arrays_in(execution: Execution) -> tuple[Floats, ...]:
+    return tuple(f.values for f in execution.findings if f.kind != "history" and f.values.size >= 4)
 
 
 def _ends_with(history: Finding, weights: Written) -> bool:

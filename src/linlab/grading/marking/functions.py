@@ -52,7 +52,9 @@ def function_results(
 def _call(case: Case) -> Call:
     samples = case.samples
     return Call(
-        case.task.function or "", samples.X, samples.signs if len(samples.classes) == 2 else samples.y + 1.0
+        case.task.function or "",
+        samples.X,
+        samples.signs if len(samples.classes) == 2 else samples.y.astype(float) + 1,
     )
 
 
@@ -71,7 +73,7 @@ def _returned(case: Case, execution: Execution) -> Answer | None:
         )
         labels = dict(zip(codes, map(str, case.samples.classes), strict=True))
         return replace(answer, predictions=tuple(labels.get(code, "") for code in answer.predictions))
-    return answer and replace(with_context(answer, execution), shown=())
+    return answer and replace(with_context(answer, execution), shown=(), computed=True)
 
 
 def _public(case: Case, execution: Execution, stated: Answer | None) -> Result:

@@ -4,12 +4,15 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from linlab.core.samples import Samples
 from linlab.grading import programs
 from linlab.grading.answers.files import Answers, is_answers_file, read_answers
 from linlab.grading.assignment import Assignment
 from linlab.grading.marked import Marked, MarkedTask, Status, Text
 from linlab.grading.marking.cases import Cases
+from linlab.grading.marking.findings import arrays_in
 from linlab.grading.marking.functions import function_results
 from linlab.grading.marking.marks import marked_task
 from linlab.grading.marking.other_data import keep_for_settling, settled
@@ -18,6 +21,7 @@ from linlab.grading.marking.result import Result
 from linlab.grading.marking.scripts import script_results
 from linlab.grading.replay.case import Case
 from linlab.grading.wording import say
+from linlab.support.errors import InputError
 
 FOR_PEOPLE = {
     ".pdf",
@@ -53,6 +57,27 @@ class Marker:
         if not files:
             return marked
         cases = {task: self.cases.of(task, student) for task in self.assignment.tasks}
+        try:
+            with np.errstate(all="ignore"):  # students' numbers may be of any size
+                return self._marked(marked, files, cases)
+        except InputError:
+            raise  # the assignment's fault, which the teacher must mend
+        except Exception as error:  # one hand-in must never stop the class
+            kind = type(error).__name__
+            why = say(
+                f"linlab failed on this hand-in ({kind}): mark it by eye.",
+                f"linlab 处理此作业时出错（{kind}），请人工评阅。",
+            )
+            return Marked(
+                student=student,
+                status="review",
+                score=0,
+                max_score=marked.max_score,
+                teacher=[why],
+                not_run=True,
+            )
+
+    def _marked(self, marked: Marked, files: dict[str, Path], cases: dict[str, Case]) -> Marked:
         answers = read_answers(files, cases)
         results = self._results(cases, answers, _program_files(files))
         for task, case in cases.items():
@@ -107,9 +132,7 @@ class Marker:
             return {}
         answered = {task for task in cases if task not in stated or stated[task].found}
         found = script_results(executions, cases, answered) if len(answered) < len(cases) else {}
-        shown = tuple(
-            f.values for e in executions for f in e.findings if f.kind != "history" and f.values.size >= 4
-        )
+        shown = tuple(array for execution in executions for array in arrays_in(execution))
         results = {}
         for task, result in stated.items():
             if (

@@ -7,7 +7,17 @@ import numpy as np
 from linlab.core.samples import Floats
 from linlab.grading.answers.answer import Answer
 from linlab.grading.assignment import Assignment, Task
-from linlab.grading.marked import Convention, Diagnosis, Mark, MarkedTask, Status, TaskEvidence, Text, Weights
+from linlab.grading.marked import (
+    Convention,
+    Diagnosis,
+    Mark,
+    MarkedTask,
+    Part,
+    Status,
+    TaskEvidence,
+    Text,
+    Weights,
+)
 from linlab.grading.marking.result import Result
 from linlab.grading.marking.verdicts import Verdict, algorithm, conclusion, not_given, reporting, validity
 from linlab.grading.mistakes import MISTAKES
@@ -28,7 +38,7 @@ NOTHING = say("No result was handed in for this task.", "本题没有提交结�
 
 def marked_task(name: str, assignment: Assignment, case: Case, result: Result) -> MarkedTask:
     task, answer, found = assignment.tasks[name], result.answer, result.found
-    verdicts = {
+    verdicts: dict[Part, Verdict] = {
         "validity": validity(case, result),
         "algorithm": algorithm(result),
         "conclusion": conclusion(case, result),
@@ -53,17 +63,17 @@ def marked_task(name: str, assignment: Assignment, case: Case, result: Result) -
         status=status,
         score=round(sum(mark.earned for mark in marks), 4),
         points=task.points,
-        source=answer and answer.source,
+        source=answer.source if answer else None,
         marks=marks if status in ("graded", "review") else [],
         diagnoses=diagnoses,
         remarks=[*result.remarks, *(answer.problems.values() if answer else ()), *asides],
         handed_in=_handed_in(answer),
         reference=_listed(case.reference.weights if case.shape and case.core is case.whole else None),
-        iterations=answer and answer.iterations,
+        iterations=answer.iterations if answer else None,
         reference_updates=case.reference.updates
         if case.reference.epochs and case.reference.finished
         else None,
-        teacher=TaskEvidence(notes=doubts + [d.text for d in diagnoses if d.name == "unexplained"]),
+        teacher=TaskEvidence(notes=doubts),
     )
     if status == "missing":
         marked.remarks.insert(0, NOTHING)
@@ -80,8 +90,8 @@ def marked_task(name: str, assignment: Assignment, case: Case, result: Result) -
     return marked
 
 
-def _shares(assignment: Assignment, task: Task) -> dict[str, float]:
-    shares, required = assignment.shares, {}
+def _shares(assignment: Assignment, task: Task) -> dict[Part, float]:
+    shares, required = assignment.shares, dict[Part, float]()
     if "separable" in task.require:
         required["conclusion"] = shares.conclusion
     if set(task.require) - {"separable"}:
@@ -90,7 +100,7 @@ def _shares(assignment: Assignment, task: Task) -> dict[str, float]:
     return {"validity": rest * shares.validity, "algorithm": rest * shares.algorithm, **required}
 
 
-def _mark(part: str, verdict: Verdict, points: float) -> Mark:
+def _mark(part: Part, verdict: Verdict, points: float) -> Mark:
     earned, possible = round(verdict.share * points, 6), round(points, 6)
     return Mark(name=part, title=TITLES[part], earned=earned, possible=possible, reason=verdict.reason)
 
@@ -140,7 +150,7 @@ def _gaps(case: Case, result: Result) -> Iterator[Text]:
 
 
 def _counting(result: Result) -> Iterator[Convention]:
-    found, given = result.found, result.answer and result.answer.iterations
+    found, given = result.found, result.answer.iterations if result.answer else None
     if (
         found
         and given is not None

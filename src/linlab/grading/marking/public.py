@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from functools import lru_cache
 
 from linlab.core.samples import Samples
 from linlab.grading.assignment import Assignment
@@ -22,6 +23,7 @@ def header(samples: Samples) -> list[str]:
     return [*samples.features, label]
 
 
+@lru_cache(maxsize=32)
 def as_csv(samples: Samples) -> str:
     text = io.StringIO()
     rows = ([*x, samples.classes[y]] for x, y in zip(samples.X.tolist(), samples.y.tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""Which of a plain script's findings answers which task. What is in doubt goes to review, never to a guess."""
+"""Which of a plain script's findings answers which task. What is in doubt goes to review."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -36,8 +36,14 @@ class Candidate:
         """Whether the program itself presents it as weights."""
         return self.finding.hint == "weights" and self.finding.kind != "history"
 
+    @property
+    def is_presented(self) -> bool:
+        """Named, or printed and not like an array's shape or a list of counts."""
+        counts = (self.numbers >= 0).all() and not (self.numbers % 1).any()
+        return self.is_named or (self.finding.origin == "printed" and not counts)
+
     def is_among(self, rows: np.ndarray) -> bool:
-        """Whether one of these vectors is the same, but for scale, sign and where the bias stands or is left out."""
+        """Whether one of these vectors is the same, but for scale, sign and the place of the bias."""
         u, rows = unit(self.numbers), rows.reshape(len(rows), -1)
         if rows.shape[1] == len(u) + 1:
             return self.is_among(rows[:, 1:]) or self.is_among(rows[:, :-1])
@@ -102,8 +108,8 @@ def _candidates(executions: list[Execution], case: Case) -> list[Candidate]:
     found: dict[bytes, Candidate] = {}
     for execution in executions:
         cut_off = execution.outcome.status in ("time-limit", "output-limit")
-        findings = [f for f in execution.findings if f.hint in ("weights", "start", "")]
-        for finding in sorted(findings[::-1], key=lambda f: (f.hint != "weights", f.kind == "history")):
+        findings = [f for f in reversed(execution.findings) if f.hint in ("weights", "start", "")]
+        for finding in sorted(findings, key=lambda f: (f.hint != "weights", f.kind == "history")):
             if not (cut_off and finding.kind == "history") and len(found) < MOST_CANDIDATES:
                 for answer in answers_in(finding, case, execution.file):
                     candidate = Candidate(execution, finding, answer)
@@ -166,13 +172,11 @@ def _suspects(candidates: list[Candidate], case: Case, fits: list[Fit]) -> list[
 
 def _fits(task: str, case: Case, suspects: list[Candidate], guess_slips: bool) -> Iterator[Fit]:
     for candidate in suspects:
-        if guess_slips and not (candidate.is_named or candidate.finding.origin == "printed"):
+        if guess_slips and not candidate.is_presented:
             continue
         answer = with_context(candidate.answer, candidate.execution)
         found = explain(case, answer, guess_slips)
-        presented = candidate.is_named or (
-            candidate.finding.origin == "printed" and np.isfinite(candidate.numbers).all()
-        )
+        presented = candidate.is_named or (candidate.is_presented and np.isfinite(candidate.numbers).all())
         interrupted = (
             candidate.execution.outcome.status != "finished" and found.hit and found.hit.step != FINAL
         )
@@ -233,7 +237,7 @@ def _unattributed(
 ) -> Result:
     """`others`: whether the script has answered other tasks."""
     failed = [execution for execution in executions if execution.outcome.status != "finished"]
-    presented = [each for each in left[task] if each.is_named or each.finding.origin == "printed"]
+    presented = [each for each in left[task] if each.is_presented]
     denials = [e for e in executions if e not in failed and any(not claim.separable for claim in e.claims)]
     if failed and not any(each.execution not in failed for each in presented):
         return Result().after(failed[0])

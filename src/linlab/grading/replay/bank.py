@@ -76,7 +76,7 @@ class Bank:
                 SCALED if crowded else COARSE if len(self.entries) <= 2 or written.digits > 2 else COARSE / 4
             )
             same = (gaps <= shared).all(axis=1) & (angles <= widest)
-            same |= (gaps <= own).all(axis=1) & (angles <= SCALED) & (not crowded)
+            same |= (gaps <= own).all(axis=1) & (angles <= SCALED) & (not crowded and view == "whole")
             scales = _scales(rows, v, shared)
             vague = crowded and written.digits < FEWEST_DIGITS_IN_A_CROWD
             scaled = (scales > 0) & (angles <= (1e-6 if vague else SCALED))

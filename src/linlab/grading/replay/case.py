@@ -24,6 +24,7 @@ CONVENTIONS_WORK = 40_000
 MISTAKE_WORK = 12_000
 LONGEST_RUN = 100_000
 USUAL_LIMIT = 1000
+LONG_DESCENT = 12_000
 FEWEST_PASSES = 5  # for a run that has no natural end
 CORRECTS_ERRORS = {"perceptron", "linear-machine"}
 SEEKS_NO_ERRORS = {*CORRECTS_ERRORS, "relaxation", "ho-kashyap"}
@@ -124,7 +125,8 @@ class Case:
         keyed = Keyed(trial.prepare(trial.samples) if trial.prepare else trial.samples)
         replay = self._fit(method, keyed, path=False) if limit else self._run(method, keyed)
         if trial.alter and replay.weights is not None:
-            return replace(replay, weights=trial.alter(replay.weights))
+            path = replay.path and replace(replay.path, weights=trial.alter(replay.path.weights))
+            return replace(replay, weights=trial.alter(replay.weights), path=path)
         return replay
 
     def _fit(self, method: Method, keyed: "Keyed", path: bool = True) -> Replay:
@@ -135,8 +137,10 @@ class Case:
     def patience(self) -> int:
         """Passes after which a trial is given up."""
         reference = self.reference
-        if not reference.finished or self.core.name not in CORRECTS_ERRORS:
-            return max(reference.epochs, self.affordable(USUAL_LIMIT)) * (2 if reference.finished else 1)
+        if self.core.name not in CORRECTS_ERRORS:
+            return max(reference.epochs, self.affordable(LONG_DESCENT))
+        if not reference.finished:
+            return max(reference.epochs, self.affordable(USUAL_LIMIT))
         return max(reference.epochs, self.affordable(max(USUAL_LIMIT, 10 * reference.updates)))
 
     @property
@@ -214,7 +218,8 @@ class Case:
 
     def mistakes(self, name: str) -> list[tuple[Trial, Replay]]:
         if name not in self._mistakes:
-            self._mistakes[name] = list(self.replays(self.mistaken(name, self.choices[0]), MISTAKE_WORK))
+            work = max(MISTAKE_WORK, 3 * self.patience * self.pass_work)
+            self._mistakes[name] = list(self.replays(self.mistaken(name, self.choices[0]), work))
         return self._mistakes[name]
 
     def mistaken(self, name: str, trials: Iterable[Trial]) -> list[Trial]:

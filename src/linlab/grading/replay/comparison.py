@@ -10,12 +10,14 @@ from linlab.core.samples import Floats, Indices, augment
 from linlab.grading.answers.answer import Answer
 from linlab.grading.answers.written import Written
 from linlab.grading.marked import Convention
-from linlab.grading.mistakes import MISTAKES, started_from, stepped_by
+from linlab.grading.mistakes import MISTAKES
+from linlab.grading.mistakes.replayed import started_from, stepped_by
 from linlab.grading.replay import conventions, invariants
 from linlab.grading.replay.bank import FINAL, SCALED, Bank, Hit, View
 from linlab.grading.replay.case import CONVENTIONS_WORK, LONGEST_RUN, MISTAKE_WORK, Case
 from linlab.grading.replay.explanation import Explanation
 from linlab.grading.replay.layouts import NO_BIAS, Layout, layouts, weight_layouts
+from linlab.grading.replay.shuffled import shuffled
 from linlab.grading.replay.trial import Replay, Trial
 from linlab.grading.wording import say
 
@@ -54,7 +56,7 @@ class Comparison:
 
     def wrong(self) -> Explanation | None:
         """By one mistake. Where invariants would pass the answer, only the very numbers convict it."""
-        allowed = self.by_invariants(invariants.allows)
+        allowed = self.by_invariants(invariants.allows) or self.by_invariants(partial(shuffled, self.answer))
         if allowed:
             return self.best(self._wrong_banks(), lambda hit: hit.scale == 1 and hit.step == FINAL) or allowed
         found = self.best(self._wrong_banks())
@@ -101,9 +103,9 @@ class Comparison:
 
     @cached_property
     def stated(self) -> list[dict[str, object]]:
-        """The settings that the answer states. A start is read in each layout; a history may open with one."""
+        """The settings that the answer states. A start, or a history's first row, is read in each layout."""
         answer, core = self.answer, self.case.core
-        settings = conventions.validated(core, {**answer.settings, "features": None})
+        settings = conventions.validated(core, answer.settings)
         settings = {name: value for name, value in settings.items() if value not in ("random", "shuffle")}
         if (limit := settings.get("max_epochs")) and limit > LONGEST_RUN:
             del settings["max_epochs"]
@@ -204,7 +206,7 @@ class Comparison:
         return bool((np.bincount(samples.y, samples.margins(a)) > 0).all())
 
     def plausible(self) -> list[Explanation]:
-        """Each way of reading the numbers, with either class positive; the one with the fewest errors first."""
+        """Each way of reading the numbers, with either class positive; the fewest errors first."""
         case, found = self.case, []
         for layout, written in self.readings:
             for trial in (case.plain, conventions.flipped(case.plain))[: 3 - len(case.shape)]:
@@ -230,7 +232,7 @@ def _unrounded(case: Case, written: Written) -> Floats:
         return a
     room = np.minimum(written.shared.reshape(case.shape), SCALED * np.abs(a).max())
     if a.ndim == 1:
-        towards = samples.normalised(samples.margins(a).argmin(keepdims=True))[0]
+        towards = samples.normalised(np.array([samples.margins(a).argmin()]))[0]
     else:
         Y = augment(samples.X)
         g = Y @ a.T

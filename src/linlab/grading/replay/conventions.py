@@ -1,6 +1,6 @@
 """The ways of working that are all right: the student's own choices, and the conventions of other books."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -188,9 +188,10 @@ def _ties(trial: Trial) -> Iterator[Trial]:
 
 
 def roundings(trial: Trial) -> Iterator[Trial]:
-    """For a path with a tie that floating point may settle either way: the samples, moved by next to nothing."""
+    """For a tie that floating point may settle either way: the samples, moved by next to nothing."""
     X = trial.samples.X
-    numbers = np.concatenate([X.ravel(), np.ravel(trial.start), [trial.setting("rate")]])
+    start = trial.start
+    numbers = np.concatenate([X.ravel(), [] if start is None else start.ravel(), [trial.setting("rate")]])
     if (numbers * 1024 % 1).any():  # else the arithmetic is exact, and so is the tie
         text = say("Rounding settled a tie the other way.", "舍入误差使某次恰好相等的比较倒向另一边。")
         for seed in range(ROUNDINGS):
@@ -209,14 +210,14 @@ def _ridges(trial: Trial) -> Iterator[Trial]:
             yield replace(trial, alter=partial(_if_tiny, partial(solve, ridge * factor))).by("ridge", text)
 
 
-def _if_tiny(solve: Any, a: Floats) -> Floats:
+def _if_tiny(solve: Callable[[Floats], Floats], a: Floats) -> Floats:
     ridged = solve(a)
     return ridged if np.linalg.norm(ridged - a) <= TINY_RIDGE * np.linalg.norm(a) else a
 
 
 def _shrunk(gram: Floats, ridge: float, a: Floats) -> Floats:
     """Where G a = c, the solution of (G + λI) a' = c."""
-    return np.linalg.lstsq(gram + ridge * np.eye(len(gram)), gram @ a.T)[0].T
+    return np.linalg.lstsq(gram + ridge * np.eye(len(gram)), gram @ a.T)[0].T.astype(float)
 
 
 def _mse_ridge(samples: Samples, ridge: float, a: Floats) -> Floats:

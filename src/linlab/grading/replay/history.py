@@ -10,7 +10,7 @@ from linlab.grading.answers.written import Written
 from linlab.grading.marked import Difference
 from linlab.grading.replay.case import Case
 from linlab.grading.replay.explanation import Explanation
-from linlab.grading.replay.layouts import layouts
+from linlab.grading.replay.layouts import Layout, layouts
 from linlab.grading.replay.trial import Path, Replay, Trial
 
 WAYS = 24
@@ -39,7 +39,7 @@ def bears_out(history: Written, found: Explanation) -> bool:
         return bool(best and not best.difference and (best.complete or found.hit.step >= 0))
     if found.weights is None:
         return False
-    ends = (np.abs(rows.values[-1]) for rows in _readings(history, found.case.shape, found))
+    ends = (np.abs(rows.values[-1]) for rows in readings(history, found.case.shape, found.layout))
     return any(
         np.allclose(
             end / (end.max() or 1), np.abs(found.weights.ravel()) / np.abs(found.weights).max(), atol=0.01
@@ -55,7 +55,7 @@ def _best(
         agreement
         for trial, replay in ways
         if replay.path
-        for rows in _readings(history, case.shape, found)
+        for rows in readings(history, case.shape, found.layout)
         for sign in _signs(trial, found)
         for agreement in _alignments(rows if sign > 0 else rows.negated(), replay.path, trial, case.noise)
     ]
@@ -67,8 +67,8 @@ def _signs(trial: Trial, found: Explanation) -> tuple[int, ...]:
     return (first, -first) if trial.symmetric else (trial.sign,)
 
 
-def _readings(history: Written, shape: tuple[int, ...], found: Explanation) -> Iterator[Written]:
-    """Without a column of update numbers or repeated rows; in the layout of the weights first."""
+def readings(history: Written, shape: tuple[int, ...], first: Layout | None = None) -> Iterator[Written]:
+    """Without a column of update numbers or repeated rows; in each layout, this one first."""
     size = int(np.prod(shape))
     if history.shape[1] != size and history.shape[0] == size:
         history = history.arranged(np.transpose)
@@ -77,7 +77,7 @@ def _readings(history: Written, shape: tuple[int, ...], found: Explanation) -> I
     if history.shape[1] == size and np.isfinite(history.values).all():
         changed = np.append(True, np.diff(history.values, axis=0).any(axis=1))
         history = history.arranged(lambda rows: rows[changed])
-        own = found.layout.conventions if found.layout else ()
+        own = first.conventions if first else ()
         options = layouts(history.arranged(lambda rows: rows[0]), shape)
         for layout in sorted(options, key=lambda layout: layout.conventions != own):
             yield history.arranged(layout.arrange)

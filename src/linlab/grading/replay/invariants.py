@@ -17,8 +17,8 @@ NEARLY = 1.05  # how much worse than the best a criterion may be
 OWN_START = Convention(
     name="own-start",
     text=say(
-        "Your own start or order, which cannot be replayed: judged by what the result must satisfy.",
-        "自选的初始值或顺序无法重演，按结果应满足的性质评定。",
+        "Your own start, which cannot be replayed: judged by what the result must satisfy.",
+        "自选的初始值无法重演，按结果应满足的性质评定。",
     ),
 )
 OWN_STOP = Convention(
@@ -41,7 +41,7 @@ def allows(case: Case, a: Floats) -> Convention | None:
     if case.core.name == "ho-kashyap" and case.is_hyperplane and case.endless:
         near = case.is_free("b0") and _angle(a, case.reference.weights) <= SAME_REGION
         return OWN_STOP if near else None
-    unknown = case.is_free("init") or case.is_free("b0") or case.plain.setting("order") == "shuffle"
+    unknown = case.is_free("init") or case.is_free("b0")
     if unknown and case.core.name in SEEKS_NO_ERRORS:
         most = (
             len(case.samples) // 2
@@ -93,7 +93,7 @@ def _lms(case: Case, a: Floats) -> bool:
     def least(v: Floats) -> float:
         """J_s of the best multiple of v."""
         margins = case.samples.margins(unit(v))
-        return len(margins) - max(margins.sum(), 0) ** 2 / (margins @ margins or 1)
+        return len(margins) - max(margins.sum(), 0) ** 2 / float(margins @ margins or 1)
 
     return case.reference.weights is not None and least(a) <= NEARLY * least(case.reference.weights)
 

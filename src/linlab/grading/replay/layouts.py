@@ -44,9 +44,12 @@ def layouts(written: Written, shape: tuple[int, ...]) -> Iterator[Layout]:
 
 def weight_layouts(answer: Answer, shape: tuple[int, ...]) -> list[Layout]:
     found = list(layouts(answer.weights, shape)) if answer.weights else []
-    if answer.bias_apart:
-        return [Layout(layout.arrange, (BIAS_APART,)) for layout in found if not layout.conventions]
-    return found
+    if not answer.bias_apart or not answer.weights:
+        return found
+    if answer.weights.shape == (shape[0] + 1,):  # the weights were whole, so `b` is something else
+        rest = np.arange(shape[0]) + 1
+        return [_picking(rest, ()), _picking(np.roll(rest, 1), (BIAS_LAST,))]
+    return [Layout(layout.arrange, (BIAS_APART,)) for layout in found if not layout.conventions]
 
 
 def _picking(positions: np.ndarray, conventions: tuple[Convention, ...]) -> Layout:

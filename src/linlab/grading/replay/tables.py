@@ -172,7 +172,9 @@ def _meanings(samples: Samples, edit: dict[str, Any]) -> list[Moves]:
 
 def _row_at(samples: Samples, point: Iterable[float]) -> int | None:
     point = np.array(point)
-    rows = np.flatnonzero((point == samples.X).all(axis=1)) if len(point) == samples.dimension else ()
+    if len(point) != samples.dimension:
+        return None
+    rows = np.flatnonzero((point == samples.X).all(axis=1))
     return int(rows[0]) if len(rows) else None
 
 

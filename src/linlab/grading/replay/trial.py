@@ -44,7 +44,7 @@ class Trial:
     prepare: Callable[[Samples], Samples] | None = None
     """Applied to the samples, once they are in order."""
     alter: Callable[[Floats], Floats] | None = None
-    """Applied to the final weights."""
+    """Applied to the weights that result, one set or a stack."""
     slip: tuple[tuple[int, int], float] | None = None
     """The cell of the task's table that these samples have wrong, and its value."""
 

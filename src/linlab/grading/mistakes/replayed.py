@@ -1,11 +1,11 @@
-"""Every mistake that has a name.
+"""Mistakes that are recognised by making them.
 
-To add one that can be replayed, write a function under `@mistake` that turns a right trial into wrong
-ones. The search tries them in the order of this file, each with all the conventions.
+To add one, write a function under `@mistake` that turns a right trial into wrong ones. The search tries
+them in the order of this file, each with all the conventions.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, islice
 
@@ -14,35 +14,15 @@ import numpy as np
 from linlab.core.samples import Floats, Samples
 from linlab.core.trace import Segment
 from linlab.grading.marked import Text
+from linlab.grading.mistakes.catalogue import mistake
 from linlab.grading.replay.conventions import NEVER_CHOSEN, alternatives, arrangements, is_free
 from linlab.grading.replay.trial import Brief, Trial
 from linlab.grading.replay.wrappers import Tampered, UnitAfterPass, not_negated
 from linlab.grading.wording import say, shown
 
 Wrong = Iterator[tuple[Trial, Text]]
-Replays = Callable[[Trial, Brief], Iterable[tuple[Trial, Text]]]
 MOST_OTHER_PAIRS = 45
-
-
-@dataclass(frozen=True)
-class Mistake:
-    deduction: float
-    """By default, as a share of the task's points. It never costs more than the mark that it concerns."""
-    title: Text
-    fix: Text
-    replays: Replays = lambda trial, brief: ()
-
-
-MISTAKES: dict[str, Mistake] = {}
-
-
-def mistake(name: str, deduction: float, title: Text, fix: Text) -> Callable[[Replays], Replays]:
-    def register(replays: Replays) -> Replays:
-        MISTAKES[name] = Mistake(deduction, title, fix, replays)
-        return replays
-
-    MISTAKES[name] = Mistake(deduction, title, fix)
-    return register
+LARGE = 2.0**40
 
 
 @mistake(
@@ -141,7 +121,7 @@ def _averaged(before: Floats, after: Floats, made: Segment) -> Floats:
 def rescaled_in_loop(trial: Trial, brief: Brief) -> Wrong:
     if trial.setting("rescale") is False:
         listing = say(
-            "After pass k, a was set to k·a/‖a‖. That value feeds the next pass, so it changes the algorithm.",
+            "After pass k, a was set to k·a/‖a‖. That feeds the next pass, so it changes the algorithm.",
             "第 k 轮后把 a 置为 k·a/‖a‖。该值又进入下一轮，因而改变了算法。",
         )
         unit = say(
@@ -226,7 +206,10 @@ def wrong_classes(trial: Trial, brief: Brief) -> Wrong:
 def class_not_negated(trial: Trial, brief: Brief) -> Wrong:
     whole = say("The samples of both classes were used with the same sign.", "两类样本使用了相同的符号。")
     if trial.method.name in ("mse", "ho-kashyap") and len(trial.samples.classes) == 2:
-        yield replace(trial, alter=lambda a: np.eye(len(a))[0]), whole  # g = 1 fits every target exactly
+        yield (
+            replace(trial, alter=lambda a: 0 * a + np.eye(a.shape[-1])[0]),
+            whole,
+        )  # g = 1 fits every target exactly
     elif trial.method.name in ("perceptron", "relaxation"):
         yield replace(trial, prepare=partial(not_negated, (1, 1))), whole
         partly = say(
@@ -252,87 +235,14 @@ def frozen_bias(trial: Trial, brief: Brief) -> Wrong:
     )
     if trial.method.name == "perceptron":
         yield trial.run_by(Tampered, tamper=lambda before, after, _: np.append(before[0], after[1:])), text
+    elif trial.method.name == "linear-machine" and trial.setting("init") == "zeros":
+        # In units this large, the 1 beside each sample moves the bias by next to nothing.
+        large = replace(trial, prepare=lambda s: replace(s, X=s.X * LARGE), alter=_from_large_units)
+        yield large.set(rate=trial.setting("rate") / LARGE**2), text
     elif trial.method.name == "mse" and len(s.classes) == 2 and trial.setting("targets") == "ones":
         # With each sample's mirror image in the other class, the best bias is zero.
         yield trial.on(Samples(np.vstack([s.X, -s.X]), np.append(s.y, 1 - s.y), s.classes, s.features)), text
 
 
-# These are told from the data, the path or the answer itself, and need no replay of their own.
-mistake(
-    "data-typo",
-    0.05,
-    say("Data typed wrongly", "数据录入有误"),
-    say("Read the data from its file instead of typing it in.", "请从数据文件读入，不要手工录入。"),
-)
-mistake(
-    "data-edited",
-    0.2,
-    say("Samples moved", "改动了样本"),
-    say(
-        "Use the data as given. If the task allows moving samples, list each under edits.",
-        "请使用原始数据；若题目允许移动样本，请在 edits 中逐一写明。",
-    ),
-)
-mistake(
-    "stopped-early",
-    0.2,
-    say("Stopped early", "过早停止"),
-    say("Go on until a whole pass finds nothing to correct.", "应一直迭代到完整一轮都无需修正为止。"),
-)
-mistake(
-    "zero-vector",
-    1.0,
-    say("The zero vector", "零向量"),
-    say("Count a·z ≤ 0 as wrong, with the equals sign.", "错分条件应为 a·z ≤ 0，含等号。"),
-)
-mistake(
-    "not-finite",
-    1.0,
-    say("NaN or infinity", "出现 NaN 或无穷大"),
-    say(
-        "Look for a division by zero, or a rate so large that a overflows.",
-        "请检查是否除以了零，或步长过大导致溢出。",
-    ),
-)
-mistake(
-    "wrong-conclusion",
-    1.0,
-    say("Wrong conclusion", "结论错误"),
-    say(
-        "A vector with no errors proves separability. Reaching a step limit proves nothing.",
-        "找到无错分的权向量才能证明可分；达到迭代上限不能证明任何结论。",
-    ),
-)
-mistake(
-    "no-stop",
-    0.3,
-    say("The program did not stop", "程序没有结束"),
-    say(
-        "Limit the number of passes: on data that is not separable the loop never ends.",
-        "请设置迭代次数上限：数据线性不可分时循环永远不会结束。",
-    ),
-)
-mistake(
-    "crashed",
-    0.1,
-    say("The program crashed", "程序运行出错"),
-    say(
-        "Run it afresh in an empty folder, and hand in every file it needs.",
-        "请在空文件夹中重新运行，并提交所需的全部文件。",
-    ),
-)
-mistake(
-    "other-data",
-    1.0,
-    say("A result for other data", "结果来自其他数据"),
-    say("Use the data in your own handout.", "请使用你自己讲义中的数据。"),
-)
-mistake(
-    "unexplained",
-    1.0,
-    say("Not reproduced", "无法复现"),
-    say(
-        "Check your data and first updates by hand. Hand in `history`, and the first that differs is shown.",
-        "请手算核对数据和最初几次更新；提交 history 可看到第一次出现差异的更新。",
-    ),
-)
+def _from_large_units(A: Floats) -> Floats:
+    return A * np.append(0, np.full(A.shape[-1] - 1, LARGE))

@@ -1,0 +1,84 @@
+"""How often the grader is wrong, on hand-ins that were written without sight of it.
+
+`python -m tests.grading.rates SEED COUNT` prints the figures and every miss.
+"""
+
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from linlab.grading.assignment import Assignment
+from linlab.grading.marking import Marker
+from linlab.support.settings import read_yaml
+from tests.grading.generated.answers import KINDS, assignments, hand_ins
+
+SCRIPTS = Path(__file__).parent / "scripts"
+EXPECTED = read_yaml(SCRIPTS / "expected.yaml")
+
+
+def marked_class(task, folder, count, seed, kinds=KINDS):
+    made = [hand_in for kind in kinds for hand_in in hand_ins(task, kind, count, seed)]
+    path, submissions = task.write(folder / task.name, made)
+    marker = Marker(Assignment.load(path), "test")
+    files = {file.stem: file for file in submissions.iterdir()}
+    return [(hand_in, marker.mark(hand_in.student, files[hand_in.student])) for hand_in in made]
+
+
+def is_missed(hand_in, marked):
+    full = marked.score == marked.max_score
+    if hand_in.kind == "right":
+        return not full or marked.status != "graded"
+    return full or (hand_in.kind == "mistake" and not hand_in.names & set(marked.diagnoses))
+
+
+def marked_script(name, folder, markers):
+    assignment = EXPECTED[name]["assignment"]
+    if assignment not in markers:
+        markers[assignment] = Marker(Assignment.load(SCRIPTS / assignment), "test")
+    (folder / name).mkdir()
+    shutil.copy(next(SCRIPTS.glob(f"{name}*")), folder / name / name)
+    return markers[assignment].mark(name, folder / name)
+
+
+def is_as_expected(name, marked):
+    expected = EXPECTED[name]
+    if expected["review"]:
+        return marked.status == "review"
+    tasks = [task.task for task in marked.tasks if task.status == "graded"]
+    found = (marked.status, set(marked.diagnoses))
+    return found == ("graded", set(expected["diagnoses"])) and set(expected["tasks"]) <= set(tasks)
+
+
+def main(seed, count, folder):
+    totals, misses, named = Counter(), Counter(), 0
+    for task in assignments(seed):
+        for hand_in, marked in marked_class(task, folder, count, seed):
+            totals[hand_in.kind] += 1
+            named += hand_in.kind == "made-up" and marked.diagnoses != ["unexplained"]
+            if is_missed(hand_in, marked):
+                misses[hand_in.kind] += 1
+                print(
+                    task.name,
+                    hand_in.kind,
+                    hand_in.mistake,
+                    marked.diagnoses,
+                    hand_in.how,
+                    repr(hand_in.text[:200]),
+                )
+    print(*(f"{kind}: {misses[kind]} missed of {totals[kind]}" for kind in KINDS), sep="\n")
+    print(f"made-up vectors given the name of a mistake: {named}")
+    markers = {}
+    scripts = {name: marked_script(name, folder, markers) for name in EXPECTED}
+    for name, marked in scripts.items():
+        if not is_as_expected(name, marked):
+            print(name, [(task.task, task.status) for task in marked.tasks], marked.diagnoses, EXPECTED[name])
+    reviewed = sum(marked.status == "review" for marked in scripts.values())
+    right = sum(is_as_expected(name, marked) for name, marked in scripts.items())
+    print(f"scripts: {right} of {len(scripts)} as expected, {reviewed} sent to review")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(int(sys.argv[1]), int(sys.argv[2]), Path(scratch))
