@@ -2,20 +2,41 @@
 
 from dataclasses import replace
 
+import numpy as np
 from matplotlib.figure import Figure
 
+from linlab.core.geometry import bounding_box
+from linlab.core.samples import Samples
 from linlab.figures import boundary
-from linlab.figures.canvas import nothing
+from linlab.figures.canvas import legend, nothing, panels
+from linlab.figures.distributions import explained_shares, is_binary
+from linlab.figures.marks import ring
+from linlab.figures.scatter import draw_scatter
 from linlab.figures.subject import Subject
 
 
 def figure(subject: Subject) -> Figure:
     """One or two features: every variant's regions. More: the mistakes of the one that generalises best."""
-    runs = [run for run in subject.runs if run.model]
-    if runs and subject.samples.dimension > 2:
-        runs = [min(runs, key=lambda run: (run.metrics["held_out"] or {"error_rate": 2})["error_rate"])]
+    samples, runs = subject.samples, [run for run in subject.runs if run.model]
     if not runs:
         return nothing()
-    return boundary.figure(
-        replace(subject, variants=[run.variant for run in runs]), 2 if len(runs) <= 4 else 3
-    )
+    if samples.dimension <= 2:
+        return boundary.figure(
+            replace(subject, variants=[run.variant for run in runs]), 2 if len(runs) <= 4 else 3
+        )
+    best = min(runs, key=lambda run: (run.metrics["held_out"] or {"error_rate": 2})["error_rate"]).model
+    figure, (ax,) = panels()
+    at, _ = draw_scatter(ax, _best_pair(samples))
+    box = bounding_box(at)
+    ax.set(aspect="auto", xlim=box[:2], ylim=box[2:])  # no angle matters here
+    if best:
+        ring(ax, at[best.decide(samples.X) != samples.y])
+    legend(figure)
+    return figure
+
+
+def _best_pair(samples: Samples) -> Samples:
+    """The two features that best part the classes. Those of 0 and 1 come last: their points coincide."""
+    shares = explained_shares(samples)
+    pair = np.argsort(-shares + (is_binary(samples.X) | (shares == 0)), kind="stable")[:2]
+    return replace(samples, X=samples.X[:, pair], features=tuple(samples.features[j] for j in pair))

@@ -3,11 +3,12 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from linlab.core.samples import Floats, Samples
 from linlab.core.scatter import group_sums
-from linlab.figures.canvas import INK, axis_name, nothing, panels, shortened, subscript
-from linlab.figures.marks import MOST_LEGEND_CLASSES, colour
+from linlab.figures.canvas import INK, axis_name, nothing, panels, shortened
+from linlab.figures.marks import MOST_LEGEND_CLASSES, class_name, colour
 from linlab.figures.subject import Subject
 
 MOST_FEATURES = 6
@@ -21,9 +22,15 @@ def figure(subject: Subject) -> Figure:
     shares = explained_shares(samples)
     best = np.argsort(-shares, kind="stable")[:MOST_FEATURES]
     shown = min(len(samples.classes), MOST_LEGEND_CLASSES)
-    figure, axes = panels(len(best), 2 if len(best) == 4 else 3, height=0.85 + 0.2 * shown)
-    for ax, j in zip(axes, best, strict=True):
-        _boxes(ax, [samples.X[samples.y == c, j] for c in range(shown)])
+    figure, axes = panels(len(best), columns := 2 if len(best) == 4 else 3, height=0.85 + 0.2 * shown)
+    names = [shortened(class_name(samples, c), 20) for c in range(shown)]
+    for place, (ax, j) in enumerate(zip(axes, best, strict=True)):
+        draw = _bar if is_binary(samples.X[:, j]) else _box
+        for c in range(shown):
+            draw(ax, samples.X[samples.y == c, j], c)
+        ax.set_yticks(*((range(shown), names) if place % columns == 0 else ([], [])))
+        ax.set_ylim(shown - 0.4, -0.6)
+        ax.locator_params(axis="x", nbins=4)
         ax.set_title(f"{shortened(axis_name(samples.features[j]), 20)}\nη² = {shares[j]:.2f}")
     return figure
 
@@ -37,12 +44,19 @@ def explained_shares(samples: Samples) -> Floats:
     return np.divide(between, total, out=np.zeros_like(total), where=np.ptp(samples.X, axis=0) > 0)
 
 
-def _boxes(ax: Axes, classes: list[Floats]) -> None:
-    for c, values in enumerate(classes):
-        low, first, median, third, high = np.percentile(values, [0, 25, 50, 75, 100])
-        ax.plot([low, high], [c, c], color=colour(c), linewidth=0.8)
-        ax.plot([first, third], [c, c], color=colour(c), linewidth=7, solid_capstyle="butt")
-        ax.plot(median, c, "|", color=INK, markersize=9)
-    ax.set_yticks(range(len(classes)), [f"ω{subscript(c + 1)}" for c in range(len(classes))])
-    ax.set_ylim(len(classes) - 0.4, -0.6)
-    ax.locator_params(axis="x", nbins=4)
+def is_binary(X: Floats) -> NDArray[np.bool_]:
+    return ((X == 0) | (X == 1)).all(axis=0)
+
+
+def _box(ax: Axes, values: Floats, c: int) -> None:
+    low, first, median, third, high = np.percentile(values, [0, 25, 50, 75, 100])
+    ax.plot([low, high], [c, c], color=colour(c), linewidth=0.8)
+    ax.plot([first, third], [c, c], color=colour(c), linewidth=7, solid_capstyle="butt")
+    ax.plot(median, c, "|", color=INK, markersize=9)
+
+
+def _bar(ax: Axes, values: Floats, c: int) -> None:
+    """The share of ones."""
+    ax.barh(c, values.mean(), 0.6, color=colour(c), alpha=0.6)
+    ax.set_xlim(0, 1)
+    ax.xaxis.set_major_formatter("{x:.0%}")

@@ -17,14 +17,20 @@ def suitable_variants(samples: Samples) -> dict[str, Spec]:
     N, d, C = len(samples), samples.dimension, len(samples.classes)
     scaled = {"features": "standardize"} if _badly_scaled(samples) else {}
     affordable = min(200_000 // N, PASSES_BUDGET // (N * d * C))
-    epochs = next((limit for limit in (1000, 500, 200, 100, 50, 20) if limit <= affordable), 10)
+    limits = (1000, 200) if N <= SMALL else (200, 100, 50, 20)  # the pocket gains little from more
+    epochs = next((limit for limit in limits if limit <= affordable), 10)
     corrected = {**scaled, "pocket": True, "max_epochs": epochs}
     in_turn = corrected | ({"order": "shuffle"} if N > SMALL else {})  # files are often sorted by class
     candidates: dict[str, tuple[bool, Spec]] = {
         "perceptron": (C == 2, in_turn),
         "batch-perceptron": (
             C == 2,
-            {"method": "perceptron", "update": "batch", **corrected, "max_epochs": max(epochs, 100)},
+            {
+                "method": "perceptron",
+                "update": "batch",
+                **corrected,
+                "max_epochs": min(1000, max(5 * epochs, 100)),
+            },
         ),
         "linear-machine": (C > 2, in_turn),
         "fisher": (True, {}),

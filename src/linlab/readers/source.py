@@ -35,7 +35,7 @@ class Source(Settings):
     by_file: bool = False
     """Each file is one class, whatever its columns look like."""
     keep: Names = Field(default=[])
-    """Columns that are features, although they look like ids."""
+    """Columns that are features, although they would be left out."""
     categorical: Names = Field(default=[])
     """Columns to one-hot encode, although they hold numbers."""
     header: bool | None = None
