@@ -19,7 +19,7 @@ from platformdirs import user_cache_path
 from benchmarks.timing import Row, best_of, cpu_time
 
 OTTER = "otter-grader==7.0.0"
-CLASS, TIMED_WITH_OTTER = 200, 3
+CLASS, TIMED_WITH_OTTER = 200, 2
 TABLE = Path(__file__).parent.parent / "data" / "dhs5.csv"
 ANSWER = np.array([34, -30.4, 34.1])
 

@@ -40,7 +40,7 @@ def read_rows(path):
 
 
 def source_of(path):
-    return {"file": str(path / "lab.yaml"), "out": str(path / "out"), "code": "", "stamps": []}
+    return {"file": str(path / "lab.yaml"), "out": str(path / "out"), "code": ""}
 
 
 def grade(path, hand_ins, **texts):
@@ -58,7 +58,7 @@ def grade(path, hand_ins, **texts):
         "similarity": out / folder.SIMILARITY,
     }
     marking.collect(Job([], [out / folder.CLASS], {}), source, str(path / "in"), roster, sheet)
-    marking.mark(Job([out / folder.CLASS], [out / folder.PART.format(0)], {}), source, 0, 1, False)
+    marking.mark(Job([out / folder.CLASS], [out / folder.PART.format(0)], {}), source, 0, 1)
     grading.export(Job([], [], named), source, overrides, sheet)
     grading.compare(Job([], [], named), source)
     return {row["student"]: row for row in read_rows(out / folder.GRADES)}

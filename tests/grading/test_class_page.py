@@ -1,6 +1,7 @@
 import pytest
 
-from tests.grading.classes import EARLY, MADE_UP, RIGHT, course, grade
+from tests.grading.classes import EARLY, MADE_UP, RIGHT, course, grade, read_rows
+from tests.textbook import ROOT
 
 MARKUP = '<img src=x onerror="document.title=1">'
 
@@ -12,6 +13,8 @@ def results(tmp_path_factory):
     hand_ins[f"{MARKUP}/answers.yaml"] = MADE_UP + f"# </script>{MARKUP}\n"
     hand_ins["copier/answers.yaml"] = MADE_UP
     hand_ins["copier/报告 #1.pdf"] = "%PDF"
+    program = (ROOT / "tests/grading/scripts/all_questions.py.txt").read_text()
+    hand_ins |= {"s1/lab.py": program, "s2/mine.py": "# My own work\n" * 3 + program}
     grade(lab, hand_ins)
     return lab / "out"
 
@@ -73,5 +76,13 @@ def test_two_hand_ins_side_by_side(page):
     page.get_by_label("s4", exact=True).click()
     left, right = page.locator(".sides .files").all_inner_texts()
     assert "34.1" in left and "23.7" in right
-    page.get_by_role("button", name="Show").click()
+    page.locator("tr", has_text="copier").get_by_role("button", name="Show").click()
     assert all("31.7" in text for text in page.locator(".sides .files").all_inner_texts())
+
+
+def test_a_copied_program_is_shown_with_its_passages(page, results):
+    pairs = {(row["student_a"], row["student_b"]) for row in read_rows(results / "similarity.csv")}
+    assert pairs == {("s1", "s2"), (MARKUP, "copier")}
+    page.locator("tr", has_text="s1").get_by_role("button", name="Show").click()
+    left, right = (side.locator("mark").all_text_contents() for side in page.locator(".sides .files").all())
+    assert left == right and len(left) > 20

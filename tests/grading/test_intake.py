@@ -87,6 +87,10 @@ def test_chaoxing_with_unflagged_names_and_wrappers(take_in, encoding):
     assert students["0023002"].files == ("感知器.py",)
 
 
+def test_names_in_a_western_code_page_are_not_merged(take_in):
+    assert set(take_in({f"{name}.py".encode("cp437"): "x" for name in ("René", "Renè")})) == {"René", "Renè"}
+
+
 def test_gbk_names_unzipped_on_linux(take_in):
     assert list(take_in({os.fsdecode("张三.py".encode("gbk")): "x"}, packed=False)) == ["张三"]
 
@@ -97,6 +101,8 @@ def test_gbk_names_unzipped_on_linux(take_in):
         ["lab1-ann.zip", "lab1-bo.zip"],
         ["ann_2027_01_lab.zip", "bo_2027_01_lab.zip"],
         ["ann_101_1_a.zip", "bo_102_2_a.zip", "cy_103_3_a.zip", "dee.zip"],
+        ["hw_1_2023001_ann.zip", "hw_1_2023002_bo.zip"],
+        ["hw_1_2023001_lab.zip", "hw_1_2023002_lab.zip"],
         ["mary-ann.zip", "jean-luc.zip"],
     ],
 )
@@ -283,6 +289,7 @@ def test_rosters_as_people_save_them(tmp_path, text, encoding):
     ("text", "ids"),
     [
         ("student\nann\nbo\n", ["ann", "bo"]),
+        ("student,seat,email\nann,17,a@example.org\nbo,4,b@example.org\n", ["ann", "bo"]),
         ("ann\nbo\n", ["ann", "bo"]),
         ("001\n002\n", ["001", "002"]),
         ("Ann Smith\nBo Li\n", ["Ann Smith", "Bo Li"]),

@@ -77,16 +77,16 @@ class GradingPlan:
             "file": str(self.files[name]),
             "out": output(name, ""),
             "code": code_digest("linlab.pipeline.jobs.marking", *sorted(code)),
-            "stamps": [stamp(str(path)) for path in [*own, *found.values()] if path],
         }
-        return spec(job, code, source=source, **found, **settings)
+        stamps = [stamp(str(path)) for path in [*own, *found.values()] if path]
+        stamps.append(bool(shutil.which("octave-cli")))  # once it is there, MATLAB hand-ins get their turn
+        return spec(job, code, stamps, source=source, **found, **settings)
 
     def collect(self, wildcards: Wildcards) -> str:
         return self._spec("marking.collect", wildcards, "submissions", "roster", "sheet")
 
     def mark(self, wildcards: Wildcards) -> str:
-        octave = bool(shutil.which("octave-cli"))  # once it is installed, MATLAB hand-ins get their turn
-        return self._spec("marking.mark", wildcards, part=int(wildcards.part), parts=PARTS, octave=octave)
+        return self._spec("marking.mark", wildcards, part=int(wildcards.part), parts=PARTS)
 
     def export(self, wildcards: Wildcards) -> str:
         return self._spec("grading.export", wildcards, "overrides", "sheet")
@@ -117,7 +117,7 @@ def summary(gradebook: str) -> str:
     return read_record(Path(gradebook))["summary"]
 
 
-def stamp(path: str) -> str:
+def stamp(path: str) -> int:
     """Changes whenever a file, or any file in a folder, is added, changed or removed."""
     files = [path]
     for parent, folders, names in os.walk(path):
@@ -129,4 +129,4 @@ def stamp(path: str) -> str:
             seen.append((file, status.st_size, status.st_mtime_ns))
         except OSError:
             continue  # the job says what is wrong with it
-    return sha256(repr(seen).encode()).hexdigest()[:16]
+    return int.from_bytes(sha256(repr(seen).encode()).digest()[:8])

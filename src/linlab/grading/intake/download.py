@@ -79,6 +79,8 @@ def _unwrapped(entries: list[Entry], zipped: bool) -> list[Entry]:
 
 def _near_misses(entries: list[Entry]) -> list[str]:
     """One stray file turns a platform's names into students; say which file it was."""
+    if any(entry.is_file and is_answers(entry.path[0]) for entry in entries):
+        return ["'answers' was taken for a student's name. Give each hand-in a folder of its own."]
     for platform in ("Moodle", "Canvas", "Chaoxing"):
         odd = {entry.path[0] for entry in entries if not PLATFORMS[platform]([entry])}
         if odd and 2 * len(odd) < len({entry.path[0] for entry in entries}):

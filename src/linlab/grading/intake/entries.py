@@ -94,9 +94,15 @@ def _decode_names(names: list[bytes]) -> list[str]:
     if not any("\ufffd" in text for text in as_utf8):
         return as_utf8
     return [
-        text if "\ufffd" not in text and CHINESE.search(text) else name.decode("gb18030", errors="replace")
+        text if "\ufffd" not in text and CHINESE.search(text) else _gbk(name)
         for name, text in zip(names, as_utf8, strict=True)
     ]
+
+
+def _gbk(name: bytes) -> str:
+    """Or else the zip format's own code page, in which different names at least stay different."""
+    text = name.decode("gb18030", errors="replace")
+    return name.decode("cp437") if "\ufffd" in text else text
 
 
 def _kind_fault(mode: int) -> str:

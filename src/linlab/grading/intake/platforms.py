@@ -35,6 +35,8 @@ def canvas(entries: list[Entry]) -> list[HandIn] | None:
         if not (entry.is_file and (match := _canvas_name(entry.path[0]))):
             return None
         uploads[match["id"]].append((match.groupdict(""), entry))
+    if len(uploads) == 1 and not _one_persons([parts["file"] for parts, _ in next(iter(uploads.values()))]):
+        return None  # `hw_1_2023001_ann.py` and `hw_1_2023002_bo.py` are two people
     hand_ins = []
     for student, files in uploads.items():
         names = {parts.get("name", "") for parts, _ in files}
@@ -50,6 +52,14 @@ def canvas(entries: list[Entry]) -> list[HandIn] | None:
 
 def _canvas_name(name: str) -> re.Match[str] | None:
     return CANVAS_ANONYMOUS.fullmatch(name) or CANVAS.fullmatch(name) or CANVAS_TEXT.fullmatch(name)
+
+
+def _one_persons(names: list[str]) -> bool:
+    """One file of each kind, but for uploads that Canvas has numbered."""
+    originals = {REUPLOAD.sub("", name) for name in names}
+    return len(set(names)) == len(names) and len({name.rpartition(".")[2] for name in originals}) == len(
+        originals
+    )
 
 
 def _names_as_typed(names: list[str]) -> list[str]:

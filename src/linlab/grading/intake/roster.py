@@ -27,10 +27,11 @@ LOGIN = (
 NAME = ("name", "fullname", "studentname", "姓名", "学生姓名", "全名", "名字")
 NAME_PARTS = ("姓", "姓氏", "名", "firstname", "givenname", "lastname", "surname", "familyname")
 EITHER = ("student", "students", "学生")
-ALIAS = ("alias", "别名")
+ALIAS = ("alias", "别名", "canvasid", "moodleid", "participantid", "platformid")
 HEADINGS = {*NUMBER, *LOGIN, *NAME, *NAME_PARTS, *EITHER}
 
 REMARK = re.compile(r"(?i)^(#|```|total\b|合计|总计|共\s*\d|\d+ students)|[:：](\s|$)|^[\u4e00-\u9fff]+[:：]")
+ONE_WORD = re.compile(r"[!-~]+")
 WORD = r"[A-Za-zÀ-ž'.-]+"
 SPACED_CELL = re.compile(rf"{WORD}(?: {WORD})*(?!\S)|\S+")
 CANVAS_COLUMN = re.compile(r"(.*\S)\s*\(\d+\)")
@@ -114,7 +115,8 @@ class _Columns:
         if not numbers and not self.platform:
             spare = [j for j in range(len(keys)) if j not in self.names + headed(*ALIAS)]
             numbered = _likeliest_numbers([j for j in spare if j not in headed(*LOGIN)], cells)
-            numbers = [j for j in either if self.names] or numbered or headed(*LOGIN)
+            plain = [j for j in either if self.names or all(map(ONE_WORD.fullmatch, cells[j]))]
+            numbers = plain or numbered or headed(*LOGIN)
         if not self.names:
             wordy = [j for j, found in enumerate(cells) if found and not _numbered(found)]
             self.names = [j for j in either + wordy if j not in numbers + headed(*LOGIN, *ALIAS)][:1]

@@ -85,8 +85,8 @@ def compare(job: Job, source: dict[str, Any]) -> None:
         plain = {name: _start_of(path) for name, path in files.items() if name.lower().endswith(PLAIN_TEXT)}
         works.append(_work(grade, programs))
         texts[grade.who.student] = programs | plain
-    given = {name: task.text for name, task in work.assignment.tasks.items()}
-    pairs = similar_pairs(works, handout=given)
+    given = "\n".join(task.text for task in work.assignment.tasks.values())  # it may hold code to start from
+    pairs = similar_pairs(works, handout={"given.py": given, "given.m": given})
     page = class_page(book, pairs, texts, work.marker.samples, work.assignment.language)
     write_file(job.named["page"], page)
     write_file(job.named["similarity"], to_csv(similarity_table(pairs)))

@@ -16,7 +16,7 @@ from linlab.grading.intake.students import Class, Student, gather
 from linlab.grading.marked import Marked, MarkedTask, Status
 from linlab.grading.marking import Marker
 from linlab.grading.outputs import folder
-from linlab.grading.programs import stop_wardens
+from linlab.grading.programs import is_program, stop_wardens
 from linlab.grading.secret import course_secret, uses_course_secret
 from linlab.grading.wording import say
 from linlab.pipeline.job import Job
@@ -25,12 +25,11 @@ from linlab.support.files import read_bytes, read_record, write_record
 
 @dataclass(frozen=True)
 class Source:
-    """The assignment that a job works on. `stamps` are there to make Snakemake run the job again."""
+    """The assignment that a job works on."""
 
     file: str
     out: str
     code: str
-    stamps: list[str]
 
     markers: ClassVar[dict[str, Marker]] = {}
 
@@ -77,9 +76,10 @@ def collect(
     found.save(job.outputs[0])
 
 
-def mark(job: Job, source: dict[str, Any], part: int, parts: int, octave: bool) -> None:
+def mark(job: Job, source: dict[str, Any], part: int, parts: int) -> None:
     work = Source(**source)
-    students = [s for s in Class.load(job.inputs[0]).students if crc32(s.slug.encode()) % parts == part]
+    students = [s for s in Class.load(job.inputs[0]).students if _share(s, work.assignment) % parts == part]
+    digests = {}
     for student in students:
         record = work.path(folder.MARKED.format(student.slug))
         facts = [work.key, student.student, student.number, student.handin, student.fault]
@@ -88,8 +88,14 @@ def mark(job: Job, source: dict[str, Any], part: int, parts: int, octave: bool) 
             print("marking", student.student)
             marked = _mark(work, student)
             write_record(record, {"key": "" if marked.not_run else key, **marked.model_dump()})
+        digests[student.student] = sha256(record.read_bytes()).hexdigest()[:16]
     stop_wardens()
-    write_record(job.outputs[0], {"students": [student.student for student in students]})
+    write_record(job.outputs[0], {"marked": digests})
+
+
+def _share(student: Student, assignment: Assignment) -> int:
+    """Answers on shared data stay together, so that their replays, the main cost, are made once."""
+    return crc32(student.slug.encode()) if assignment.personal or any(map(is_program, student.files)) else 0
 
 
 def _mark(work: Source, student: Student) -> Marked:
