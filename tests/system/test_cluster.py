@@ -50,11 +50,14 @@ def build_on(slurm, folder, *arguments):
 def test_slurm_gives_the_bytes_of_a_local_run(tmp_path, clean, slurm):
     folder = make_graded_course(tmp_path / "a 课程")
     earlier = len(slurm.ended_jobs())
-    with build_on(slurm, folder, "--cores=64") as build:  # as on a large login node
+    # --cores as on a large login node
+    with build_on(slurm, folder, "--cores=64", "--slurm-keep-successful-logs") as build:
         assert build.finish() == 0, build.said
     assert differences(products(folder), products(clean)) == []
     jobs = slurm.ended_jobs()[earlier:]
     assert [job["JobState"] for job in jobs] == ["COMPLETED"] * 8  # four groups, and four shares of the class
+    # Snakemake starts twice in each: for the Slurm job, and for its one step.
+    assert [log.read_text().count("Building DAG") for log in folder.glob("logs/slurm/**/*.log")] == [2] * 8
     assert "Nothing to be done" in snakemake(folder).stdout
 
 

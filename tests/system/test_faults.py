@@ -96,11 +96,11 @@ def test_a_rebuild_killed_after_a_change_of_settings(built, clean, clean_after_c
 def test_a_build_killed_during(built, clean, way, during):
     given = inputs(built)
     removed, has_begun = {
-        "pandoc": ("results/markdown", lambda: build.running("pandoc")),
-        "a student's program": ("results/grading", lambda: build.running("/home")),
-        "publishing": ("results/markdown", (built / "reports/.site.new").exists),
+        "pandoc": ("reports/note.en.html", lambda: build.running("pandoc")),
+        "a student's program": ("results/grading/lab", lambda: build.running("/home")),
+        "publishing": ("reports/note.en.html", (built / "reports/.site.new").exists),
     }[during]
-    shutil.rmtree(built / removed)
+    (built / removed).rename(built / "removed")
     with Build(built, "--cores=1") as build:
         assert build.wait_for(has_begun)
         kill(build, way)

@@ -116,16 +116,3 @@ class Workers:
     def _end(self) -> None:
         for worker in [*self.idle, *self.busy]:
             worker.end()
-
-
-def stay_warm_in_groups(workflow: Any) -> None:
-    """Snakemake leaves --force-use-threads off the command of a group of cluster jobs, and would start
-    anew for each of them. The setting exists only once parsing is over, when input functions are called."""
-
-    def use_threads(wildcards: Any) -> list[str]:
-        workflow.execution_settings.use_threads = True
-        return []
-
-    if workflow.remote_exec:
-        for rule in workflow.rules:
-            rule.set_input(use_threads)
