@@ -169,6 +169,11 @@ def test_each_class_may_name_its_columns_its_own_way(reading):
     assert reading(files).samples.X.shape == (24, 3)
 
 
+def test_valid_is_a_class_unless_there_is_a_training_set(reading):
+    files = {"valid.txt": text(FEATURES[:12]), "forged.txt": text(FEATURES[12:])}
+    assert reading(files).samples.classes == ("forged", "valid")
+
+
 def test_numbered_files_of_one_feature(reading):
     samples = reading({"a": text(numbered(X[:12, :1])), "b": text(numbered(X[12:, :1]))}).samples
     assert (samples.X.tolist(), samples.classes) == (X[:, :1].tolist(), ("a", "b"))
@@ -238,6 +243,12 @@ def test_classes_side_by_side(reading, top, classes):
     found = reading(table, side_by_side=None if top else 2)  # a header that repeats says so itself
     assert found.samples.X.tolist() == [[0.1, 1.1], [6.8, 7.1], [-3.5, -4.1], [-3, -2.9], [0.5, 8.7]]
     assert (found.samples.classes, found.samples.features, found.dropped_rows) == (classes, ("x1", "x2"), 0)
+
+
+def test_repeated_names_beside_labels_are_just_features(reading):
+    table = [["kind", *"xyxy"], *([y, *row] for y, row in zip(NUMBERS, beside(X[::-1, 0]), strict=True))]
+    assert reading(text(table)).samples.X.shape == (24, 4)
+    assert_same(reading(text([[*"abab"], *rows(NUMBERS)])), NUMBERS)
 
 
 def test_side_by_side_without_its_flag_is_not_misread(reading):

@@ -18,9 +18,10 @@ _IDS = (
     r"|序号|编号|学号|姓名|样本(号|编号|序号)?|行号"
 )
 _TEST = (
-    r"(?<![a-z])(test(ing)?(set|data)?|tst|tes|val(id|idation)?)(?![a-z])|(?<=[a-z])Test|TEST|Test(?![a-z])"
+    r"(?<![a-z])(test(ing)?(set|data)?|tst|tes)(?![a-z])|(?<=[a-z])Test|TEST|Test(?![a-z])"
     r"|(?<=^[xXyY])_?(te|val)$|\.t$|测试集?|验证集"
 )
+_VALIDATION = r"(?<![a-z])val(id|idation)?(?![a-z])"
 _TRAIN = r"(?i:train(ing)?(set|data)?)|(?<![a-z])(trn|tra)(?![a-z])|(?<=^[xXyY])_?tr$|训练集?"
 
 
@@ -43,19 +44,19 @@ def ends_in_id(name: str) -> bool:
 
 
 def held_out(names: list[str]) -> list[bool]:
-    """Which names say test or validation. Beside a "train", even xtest does; a lone test.csv is just data."""
-    test = _TEST + ("|(?i:test)" if any(re.search(_TRAIN, name) for name in names) else "")
+    """Which names say test. Beside a "train", xtest and valid do too; a lone test.csv is just data."""
+    test = _TEST + (f"|(?i:test|{_VALIDATION})" if any(re.search(_TRAIN, name) for name in names) else "")
     marked = [bool(re.search(test, name)) and not re.search(_TRAIN, name) for name in names]
     return [False] * len(names) if all(marked) else marked
 
 
 def says_role(name: str) -> bool:
-    return bool(re.search(f"{_TRAIN}|{_TEST}", name))
+    return bool(re.search(f"{_TRAIN}|{_TEST}|{_VALIDATION}", name))
 
 
 def without_role(name: str) -> str:
     """boy, from boy_train."""
-    return re.sub(f"{_TRAIN}|{_TEST}", "", name).strip("-_. /") or name
+    return re.sub(f"{_TRAIN}|{_TEST}|{_VALIDATION}", "", name).strip("-_. /") or name
 
 
 def short_names(paths: Sequence[Path]) -> list[str]:

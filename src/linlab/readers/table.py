@@ -139,7 +139,7 @@ class Table:
     def where(self) -> str:
         return self.files[0]
 
-    @property
+    @cached_property
     def has_header(self) -> bool:
         return any(column.name for column in self.columns)
 

@@ -7,6 +7,7 @@ from typing import Any
 from linlab.readers import grid
 from linlab.readers.cells import fold
 from linlab.readers.formats import arrays, delimited, tools
+from linlab.readers.layout.looks import is_id
 from linlab.readers.layout.rules import hold_labels
 from linlab.readers.names import held_out, says_role
 from linlab.readers.notes import Notes
@@ -61,7 +62,7 @@ def _from_workbook(
 
 
 def _data_sheets(sheets: dict[str, Any], where: str, source: Source) -> list[str]:
-    """A pair named train and test; else like sheets without labels, a class each; else the first table."""
+    """A pair named train and test; else named sheets without labels, a class each; else the first table."""
     if any(held_out(pair := list(filter(says_role, sheets)))):
         return pair
     enough = min(4, max(map(len, sheets.values())))  # more than a cover has
@@ -69,9 +70,12 @@ def _data_sheets(sheets: dict[str, Any], where: str, source: Source) -> list[str
         sheets
     )
     alike = [title for title in tables if len(sheets[title][0]) == len(sheets[tables[0]][0])]
-    if len(alike) > 1 and not (source.label or source.side_by_side):
+    if source.by_file:
+        return alike
+    named = not any(re.fullmatch(r"(Sheet|工作表) ?\d*", title) for title in alike)
+    if len(alike) > 1 and named and not (source.label or source.side_by_side):
         first = delimited.from_sheet(sheets[alike[0]], alike[0], where, source, Notes())
-        if source.by_file or not hold_labels(first.columns, where):
+        if not hold_labels([column for column in first.columns if not is_id(column, first, [first])], where):
             return alike
     return tables[:1]
 

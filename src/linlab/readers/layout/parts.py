@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.readers.cells import fold
-from linlab.readers.layout.looks import is_id
+from linlab.readers.layout.looks import has_few_values, is_id
 from linlab.readers.names import label_rank, without_role
 from linlab.readers.notes import Notes, quoted
 from linlab.readers.table import Column, Table, stack
@@ -99,12 +99,13 @@ def _with_label(table: Table, name: str) -> Table:
 
 
 def _repeated_header(table: Table) -> int | None:
-    """The width of each class, under a header such as x1 x2 x1 x2."""
-    names = [column.name for column in table.columns]
-    names = names[1:] if names.count(names[0]) == 1 else names  # above the row numbers
+    """The width of each class, under a header such as x1 x2 x1 x2 with no labels below it."""
+    names, first, last = [column.name for column in table.columns], table.columns[0], table.columns[-1]
+    if names.count(first.name) == 1 and first.distinct == len(table):  # row numbers
+        names = names[1:]
     width = len(set(names))
     repeats = all(names) and 1 < width < len(names) and names == names[:width] * (len(names) // width)
-    return width if repeats and all(label_rank(name) != 0 for name in names) else None
+    return width if repeats and not (len(table) > 10 and has_few_values(last)) else None
 
 
 def _unfold(table: Table, width: int) -> Table:
