@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from linlab.analysis import removal
+from linlab.analysis import machine, removal, separability
 from linlab.analysis.separability import analyse
+from linlab.core import inequalities
 from linlab.core.samples import Samples, augment
 from linlab.core.separation import separating_weights, widest_margin, widest_through_origin
 from tests.textbook import UNIT_SQUARE, dhs5, groups, lab
@@ -145,8 +146,8 @@ def test_the_widest_margin_is_half_the_distance_between_the_hulls(count, dimensi
     widest = widest_margin(data)
     assert data.margins(widest.weights).min() == pytest.approx(1)
     on_margin = data.subset(widest.support)
-    machine = SVC(kernel="linear", C=1e12, tol=1e-9).fit(on_margin.X, on_margin.y)
-    assert widest.margin == pytest.approx(1 / np.linalg.norm(machine.coef_), rel=2e-2)
+    peer = SVC(kernel="linear", C=1e12, tol=1e-9).fit(on_margin.X, on_margin.y)
+    assert widest.margin == pytest.approx(1 / np.linalg.norm(peer.coef_), rel=2e-2)
 
 
 @pytest.mark.parametrize("gap", [1e-6, 1e-9, 1e-12])
@@ -251,3 +252,45 @@ def test_separable_pairs_need_not_make_a_machine():
     found = analyse(samples(pinwheel))
     assert all(pair.separable for pair in found.pairs)
     assert not found.separable and found.witness is None
+
+
+@pytest.mark.parametrize(("seed", "count"), list(enumerate([80, 215, 225, 235, 700])))
+def test_wide_data_near_the_edge_agrees_with_highs(seed, count):
+    data = samples(split_by_a_plane(seed, count, 110, noise=3 if count > 500 else 1000))
+    assert (separating_weights(data) is not None) == highs_separates(data.normalised())
+
+
+@pytest.mark.parametrize("spread", [0, 6])
+def test_the_forecast_changes_no_margin(spread, monkeypatch):
+    X, y = split_by_a_plane(0, 500, 110)
+    data = samples((np.column_stack([X * np.logspace(0, spread, 110) + 50, X[:, 0], np.ones(500)]), y))
+    found = analyse(data)
+    monkeypatch.setattr(inequalities, "WIDE", 1000)
+    plain = analyse(data)
+    assert (found.margin, found.geometric_margin) == pytest.approx((plain.margin, plain.geometric_margin))
+
+
+@pytest.mark.parametrize(("count", "dimension"), [(1000, 2), (2000, 5)])
+def test_the_bound_is_no_more_than_the_labels_that_were_flipped(count, dimension, monkeypatch):
+    monkeypatch.setattr(removal.Search, "run", lambda search: search.spend(removal.SEARCH_BUDGET))
+    X, y = split_by_a_plane(0, count, dimension)
+    y[:: count // 20] ^= True
+    rows = list(analyse(samples((X, y))).removal)
+    assert len(rows) <= 20
+    assert highs_separates(np.delete(samples((X, y)).normalised(), rows, axis=0))
+
+
+def test_past_the_work_limits_the_verdict_is_right_or_open(monkeypatch):
+    random = np.random.RandomState(0)
+    X = random.randn(300, 24)
+    scores = X @ random.randn(24, 6)
+    noises = (0, 1.3, 1000)
+    cases = [samples((X, (scores + noise * random.randn(300, 6)).argmax(axis=1))) for noise in noises]
+    assert [analyse(case).separable for case in cases] == [True, False, False]
+    monkeypatch.setattr(separability, "PAIRS_BUDGET", 0)
+    monkeypatch.setattr(machine, "MOST_UNKNOWNS", 0)
+    found = [analyse(case) for case in cases]
+    assert [each.separable for each in found] == [True, None, False]
+    assert not any(each.pairs for each in found)
+    assert not found[1]
+    assert "undecided" in repr(found[1])

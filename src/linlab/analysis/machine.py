@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linlab.core.inequalities import solve
+from linlab.core.inequalities import solve, spaced
 from linlab.core.samples import Floats, Indices, Samples, blocks
 from linlab.core.separation import Frame, rounding_error
+
+MOST_UNKNOWNS = 1200  # of the exact programme, whose time grows as their cube
+DESCENT_BUDGET = 100_000_000_000  # multiplications
 
 
 @dataclass(frozen=True)
@@ -33,18 +36,24 @@ class Kesler:
         return _leads(scores, scores, self.y)
 
 
-def separating_machine(samples: Samples) -> Floats | None:
-    """(C, d + 1) weights under which every sample's own class scores strictly highest, if there are any."""
-    frame = Frame.around(samples.X)
+def separating_machine(samples: Samples) -> tuple[bool | None, Floats | None]:
+    """Whether some (C, d + 1) weights score every sample's own class strictly highest, and such weights.
+
+    The verdict is None if descent finds none and the exact programme is too large.
+    """
+    frame, classes = Frame.around(samples.X), len(samples.classes)
     Y = frame.augmented(samples.X)
-    guess = frame.restore(_descend(Y, samples.y, len(samples.classes)))
-    if machine_separates(guess, samples):
-        return guess
-    a = solve(Kesler(Y, samples.y, len(samples.classes))).a
-    if a is None:
-        return None
-    weights = frame.restore(a.reshape(len(samples.classes), -1))
-    return weights if machine_separates(weights, samples) else None
+    guess = _descend(Y, samples.y, classes) if Y.shape[1] < 20 else _descend_whitened(Y, samples.y, classes)
+    if machine_separates(weights := frame.restore(guess), samples):
+        return True, weights
+    if guess.size > MOST_UNKNOWNS:
+        return None, None
+    programme = Kesler(Y, samples.y, classes)
+    short = np.flatnonzero(programme @ guess < 1)
+    a = solve(programme, start=short[spaced(len(short), 2 * guess.size)], any_will_do=True).a
+    if a is not None and machine_separates(weights := frame.restore(a.reshape(classes, -1)), samples):
+        return True, weights
+    return False, None
 
 
 def machine_separates(weights: Floats, samples: Samples) -> bool:
@@ -60,6 +69,13 @@ def _leads(own: Floats, rivals: Floats, y: Indices) -> Floats:
     """Each sample's score for its class, less its score for each other class in turn."""
     mine = y[:, None] == np.arange(own.shape[1])
     return (own[mine][:, None] - rivals)[~mine]
+
+
+def _descend_whitened(Y: Floats, y: Indices, classes: int) -> Floats:
+    """Correlated features, such as pixels, make a plain descent crawl."""
+    _, lengths, axes = np.linalg.svd(Y[spaced(len(Y), 5 * Y.shape[1])], full_matrices=False)
+    whitener = axes.T / (lengths + 0.03 * lengths.mean())
+    return _descend(Y @ whitener, y, classes) @ whitener.T
 
 
 def _descend(Y: Floats, y: Indices, classes: int) -> Floats:
@@ -79,6 +95,7 @@ def _descend(Y: Floats, y: Indices, classes: int) -> Floats:
         return value, (short.T @ Y).ravel()
 
     start = np.zeros(classes * Y.shape[1])
-    steps = min(3000, start.size)  # a small programme is quicker than a long descent
+    # A small programme is quicker than a long descent.
+    steps = min(3000, start.size, max(30, DESCENT_BUDGET // (len(Y) * (start.size + 30 * classes))))
     found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": steps})
     return found.x.reshape(classes, -1)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linlab.core.inequalities import nearest_point, spaced
+from linlab.core.inequalities import nearest_point, solve, spaced
 from linlab.core.samples import Floats, Indices, Samples, blocks
 from linlab.core.separation import ROUNDING, Frame, decide
 
@@ -50,12 +50,23 @@ def fewest_to_remove(samples: Samples) -> Removal:
         finished = True
     except OutOfWork:
         finished = False
+        search.offer(_put_back(Z, min(search.best, key=sorted)))
     # The search works to a tolerance in one frame, so the verdict has the last word.
     valid = [rows for rows in sorted(map(sorted, search.best)) if _separable_without(samples, rows, bound)]
     if not valid:
         return Removal(tuple(sorted(bound)), len(bound) == 1, None)
     exact = finished or len(valid[0]) <= max(1, search.at_least)
     return Removal(tuple(valid[0]), exact, len(valid) == 1 if finished or (exact and valid[1:]) else None)
+
+
+def _put_back(Z: Floats, removed: frozenset[int]) -> frozenset[int]:
+    """The removal without the rows that can return, one after another. A long one is left as it is."""
+    if len(removed) * (10 * CALL_COST + Z.size * (Z.shape[1] + 16)) > 2 * SEARCH_BUDGET:
+        return removed
+    for row in sorted(removed):
+        if solve(np.delete(Z, list(removed - {row}), axis=0), any_will_do=True).a is not None:
+            removed -= {row}
+    return removed
 
 
 def _separable_without(samples: Samples, rows: list[int], known: frozenset[int]) -> bool:

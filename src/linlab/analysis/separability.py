@@ -1,5 +1,6 @@
 """Can a linear rule classify these samples without error? The verdict, with evidence either way."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
@@ -9,10 +10,18 @@ import numpy as np
 from linlab.analysis.machine import machine_separates, separating_machine
 from linlab.analysis.metrics import plain
 from linlab.analysis.removal import fewest_to_remove
+from linlab.core.models.mapped import squared_distances
 from linlab.core.samples import Floats, Indices, Label, Samples
-from linlab.core.separation import Verdict, decide, widest_margin, widest_through_origin
+from linlab.core.scatter import group_sums
+from linlab.core.separation import Frame, Verdict, decide, widest_margin, widest_through_origin
 
-MOST_CLASSES_LISTED = 100
+MOST_PAIRS = 4950  # those of 100 classes
+PAIRS_BUDGET = 20_000_000_000  # multiplications, roughly
+VERDICTS = {
+    True: "linearly separable",
+    False: "not linearly separable",
+    None: "undecided; no separating machine was found, and the problem is too large to rule one out",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +44,7 @@ class Pair:
 class Separability:
     """Rows count from 0. More than two classes are `separable` if a linear machine separates them."""
 
-    separable: bool
+    separable: bool | None  # None only where several classes are too large a problem to settle
     classes: tuple[Label, ...]
     samples: int
     weights: Floats | None = None  # the widest hyperplane, or a (C, d + 1) machine
@@ -51,13 +60,13 @@ class Separability:
     against_rest: tuple[bool, ...] = ()  # one per class
 
     def __bool__(self) -> bool:
-        return self.separable
+        return bool(self.separable)
 
     def record(self) -> dict[str, Any]:
         return plain(asdict(self))
 
     def __repr__(self) -> str:
-        verdict = "linearly separable" if self.separable else "not linearly separable"
+        verdict = VERDICTS[self.separable]
         lines = [f"{self.samples} samples in {len(self.classes)} classes: {verdict}"]
         if self.margin is not None and self.weights is not None:
             lines += [
@@ -80,7 +89,7 @@ class Separability:
 
 def analyse(samples: Samples) -> Separability:
     facts = _two_classes(samples) if len(samples.classes) == 2 else _several_classes(samples)
-    return Separability(facts.get("weights") is not None, samples.classes, len(samples), **facts)
+    return Separability(classes=samples.classes, samples=len(samples), **facts)
 
 
 def _two_classes(samples: Samples) -> dict[str, Any]:
@@ -89,6 +98,7 @@ def _two_classes(samples: Samples) -> dict[str, Any]:
     if verdict.weights is None:
         removal = fewest_to_remove(samples)
         return {
+            "separable": False,
             "radius": radius,
             "witness": _witness(samples, verdict, np.arange(len(samples))),
             "removal": removal.rows,
@@ -99,6 +109,7 @@ def _two_classes(samples: Samples) -> dict[str, Any]:
     assert widest and through_origin
     ratio = radius / through_origin.margin
     return {
+        "separable": True,
         "weights": widest.weights,
         "margin": through_origin.margin,
         "radius": radius,
@@ -113,28 +124,55 @@ def _two_classes(samples: Samples) -> dict[str, Any]:
 def _several_classes(samples: Samples) -> dict[str, Any]:
     """A machine separates every pair, and hyperplanes that each cut off one class make a machine."""
     count = len(samples.classes)
-    members = [np.flatnonzero(samples.y == i) for i in range(count)]
-    pairs, entangled, witness = [], set(), None
-    for i, j in combinations(range(count), 2):
+    pairs, affordable = list(combinations(range(count), 2)), _affordable_pairs(samples)
+    if len(pairs) > affordable:
+        witness = next(filter(None, _overlaps(samples, _closest_pairs(samples, max(10, affordable)))), None)
+        return {"separable": False, "witness": witness} if witness else _machine(samples)
+
+    overlaps = dict(zip(pairs, _overlaps(samples, pairs), strict=True))
+    entangled = {i for pair, witness in overlaps.items() if witness for i in pair}
+    cuts = [None if i in entangled else _against_rest(samples, i) for i in range(count)]
+    against_rest = tuple(cut is not None for cut in cuts)
+    names = samples.classes
+    listed = {
+        "pairs": tuple(Pair((names[i], names[j]), witness is None) for (i, j), witness in overlaps.items()),
+        "against_rest": against_rest,
+    }
+    if entangled:
+        return {"separable": False, "witness": next(filter(None, overlaps.values())), **listed}
+    if all(against_rest) and machine_separates(np.array(cuts), samples):
+        return {"separable": True, "weights": np.array(cuts), **listed}
+    return {**_machine(samples), **listed}
+
+
+def _machine(samples: Samples) -> dict[str, Any]:
+    separable, weights = separating_machine(samples)
+    return {"separable": separable, "weights": weights}
+
+
+def _affordable_pairs(samples: Samples) -> int:
+    rows, width = 2 * len(samples) // len(samples.classes), samples.dimension + 1
+    return min(MOST_PAIRS, PAIRS_BUDGET // (rows * width * min(rows, width)))
+
+
+def _closest_pairs(samples: Samples, most: int) -> list[tuple[int, int]]:
+    """By their means. These are the likeliest to overlap."""
+    means = group_sums(samples.X, samples.y, len(samples.classes)) / samples.counts[:, None]
+    means = Frame.around(samples.X).augmented(means)
+    first, second = np.triu_indices(len(means), 1)
+    closest = np.argsort(squared_distances(means, means)[first, second], kind="stable")[:most]
+    return list(zip(first[closest], second[closest], strict=True))
+
+
+def _overlaps(samples: Samples, pairs: list[tuple[int, int]]) -> Iterator[Witness | None]:
+    """For each pair of classes a witness, or None if a hyperplane parts them."""
+    members = [np.flatnonzero(samples.y == i) for i in range(len(samples.classes))]
+    for i, j in pairs:
         rows = np.concatenate([members[i], members[j]])
         names = samples.classes[i], samples.classes[j]
         pair = Samples(samples.X[rows], (samples.y[rows] == j).astype(np.intp), names, samples.features)
         verdict = decide(pair)
-        pairs.append(Pair(names, verdict.weights is not None))
-        if verdict.weights is None:
-            witness = witness or _witness(pair, verdict, rows)
-            entangled |= {i, j}
-            if count > MOST_CLASSES_LISTED:
-                return {"witness": witness}
-    if count > MOST_CLASSES_LISTED:
-        return {"weights": separating_machine(samples)}
-
-    cuts = [None if i in entangled else _against_rest(samples, i) for i in range(count)]
-    against_rest = tuple(cut is not None for cut in cuts)
-    weights = np.array(cuts) if all(against_rest) else None
-    if not witness and (weights is None or not machine_separates(weights, samples)):
-        weights = separating_machine(samples)
-    return {"weights": weights, "witness": witness, "pairs": tuple(pairs), "against_rest": against_rest}
+        yield _witness(pair, verdict, rows) if verdict.weights is None else None
 
 
 def _against_rest(samples: Samples, i: int) -> Floats | None:

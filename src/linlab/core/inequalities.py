@@ -9,9 +9,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from linlab.core.forecast import forecast
 from linlab.core.samples import Floats, Indices
 
 SLACK = 1e-9
+WIDE = 100  # columns from which a forecast pays
 PRUNING_ROUNDS = 40  # after these the working set only grows, which rules out a cycle
 
 
@@ -32,12 +34,20 @@ class Solution(NamedTuple):
     coefficients: Floats  # their share in the nearest point
 
 
-def solve(A: Rows, start: Indices | None = None, enough: float = 1 - SLACK) -> Solution:
-    """`start` names rows that are likely to matter. The search ends once A·a ≥ `enough` in every row."""
+def solve(A: Rows, start: Indices | None = None, any_will_do: bool = False) -> Solution:
+    """`start` names rows that are likely to matter. If `any_will_do`, A·a need only be clearly positive."""
+    enough = 0.1 if any_will_do else 1 - SLACK
     count, width = A.shape
     batch = max(100, width)
     working = spaced(count, 2 * batch)
-    if start is not None and len(working) < count:
+    if isinstance(A, np.ndarray) and WIDE < width < 2 * count:
+        guess = forecast(A, A[spaced(count, 3 * width)], min(enough, 0.9))
+        margins = A @ guess
+        close = np.sort(_least(margins, np.count_nonzero(margins < 1) + width // 4))
+        if any_will_do and margins.min() >= enough:
+            return Solution(guess, close, np.full(len(close), 1 / len(close)))
+        working = close[spaced(len(close), 2 * batch)]
+    elif start is not None and len(working) < count:
         working = np.union1d(start, spaced(count, batch))
     rounds = 0
     while True:

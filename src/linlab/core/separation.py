@@ -91,7 +91,7 @@ def decide(samples: Samples) -> Verdict:
 
 def _decide_in(frame: Frame, samples: Samples) -> Verdict:
     Z, lengths = frame.unit_rows(samples)
-    v, support, coefficients = solve(Z, enough=0.1)
+    v, support, coefficients = solve(Z, any_will_do=True)
     real = coefficients > 64 * ROUNDING
     return Verdict(
         _verified(v, frame, samples), support[real], (coefficients / lengths[support])[real], frame
