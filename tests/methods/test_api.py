@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
+from scipy.sparse import csr_array
 
 import linlab
 from tests.methods.cases import SPECS, blobs, capped, named
@@ -68,3 +69,61 @@ def test_every_run_plots_itself(spec, d):
     X, y = blobs(d=d)
     assert linlab.fit(X=X, y=y, **capped(spec)).plot().has_data()
     pyplot.close()
+
+
+@pytest.mark.parametrize("method", ["perceptron", "fisher", "linear-machine", "pairwise"])
+def test_a_run_survives_changes_to_its_input_and_its_weights(method):
+    X, y = (np.array(part, dtype=float) for part in UNIT_SQUARE)
+    run, untouched = linlab.fit(method, X, y), linlab.fit(method, *UNIT_SQUARE)
+    X *= -3
+    y[:] = 0
+    if (weights := run.weights) is not None:
+        weights *= -1
+    assert run.errors == 0
+    numbers = [each.history.select_dtypes("number") for each in (run, untouched)]
+    pd.testing.assert_frame_equal(*numbers)
+
+
+def test_a_large_input_that_changed_is_not_read_again():
+    X = np.random.RandomState(0).randn(2000, 60)
+    run = linlab.fit("mse", X, X[:, 0] > 0)
+    X[:, 3] *= 2
+    for lazy in ("errors", "history"):
+        with pytest.raises(linlab.InputError, match="changed since training"):
+            getattr(run, lazy)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.Series([(1, 2), (1, 2), (3, 4), (3, 4)]),
+        np.array(["2020", "2020", "2021", "2021"], dtype="datetime64[ns]"),
+        [10**400, 10**400, 3, 3],
+    ],
+)
+def test_unusual_labels_come_back_as_given(labels):
+    assert list(linlab.fit("perceptron", UNIT_SQUARE[0], labels).predict(UNIT_SQUARE[0])) == list(labels)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"X": np.ma.masked_equal(UNIT_SQUARE[0], 1)}, "row 2, column 2"),
+        ({"X": np.array(["2020", "NaT", "2021", "2022"], dtype="datetime64[D]")}, "datetime"),
+        ({"X": [10**400, 1, 2, 3]}, "real numbers"),
+        ({"X": csr_array(UNIT_SQUARE[0])}, "toarray"),
+        ({"y": np.ma.masked_equal([1, 1, 2, 3], 3)}, "missing label"),
+        ({"y": pd.Series([[1], [1], [2], [2]])}, "one number or text"),
+        ({"classes": 1}, "list of labels"),
+    ],
+)
+def test_input_that_cannot_be_meant_is_refused(changes, message):
+    with pytest.raises(linlab.InputError, match=message):
+        linlab.fit("mse", **{"X": UNIT_SQUARE[0], "y": UNIT_SQUARE[1], **changes})
+
+
+def test_named_features_are_never_taken_for_each_other():
+    run = linlab.fit("perceptron", pd.DataFrame(UNIT_SQUARE[0], columns=["a", "b"]), UNIT_SQUARE[1])
+    assert list(run.predict(pd.Series({"b": 0, "a": 1}))) == [2]
+    with pytest.raises(linlab.InputError, match="has the columns"):
+        run.predict(pd.DataFrame({"b": [0], "c": [1]}))

@@ -49,7 +49,8 @@ class Run:
     @property
     def weights(self) -> Floats | None:
         """(d + 1,), bias first; (C, d + 1) for a linear machine; None for a model that is not linear."""
-        return self.model.linear_weights() if self.model else None
+        weights = self.model.linear_weights() if self.model else None
+        return None if weights is None else weights.copy()  # the caller may well normalise them in place
 
     @property
     def updates(self) -> int:
@@ -81,20 +82,12 @@ class Run:
         """The user's labels; None where the model is undecided. Named columns may come in any order."""
         if self.model is None:
             raise InputError(f"This run cannot predict. {self.reason}")
-        matrix, d = as_matrix(X), self.samples.dimension
-        if np.ndim(X) == 1 and len(matrix) == d:
-            matrix = matrix.T
-        if matrix.shape[1] != d:
-            raise InputError(f"X has {matrix.shape[1]} features, but the run was trained on {d}.")
-        names, known = [str(name) for name in getattr(X, "columns", ())], self.samples.features
-        if len(set(names)) == d and set(names) == set(known) and tuple(names) != known:
-            matrix = matrix[:, [names.index(name) for name in known]]
         with np.errstate(all="ignore"):
-            decided = self.model.decide_checked(matrix)
-        plain = decided.min() >= 0 and len({type(label) for label in self.classes}) == 1
-        return (np.array(self.classes) if plain else np.array([*self.classes, None], dtype=object)).take(
-            decided
-        )
+            decided = self.model.decide_checked(aligned(X, self.samples.features))
+        labels = self.classes
+        if decided.min() >= 0 and len(set(map(type, labels))) == 1 and np.isscalar(labels[0]):
+            return np.array(labels).take(decided)
+        return np.fromiter([*labels, None], dtype=object).take(decided)
 
     def __repr__(self) -> str:
         N, d = self.samples.X.shape
@@ -114,3 +107,19 @@ class Run:
             )
             facts["weights"] = f"{text} (bias first)"
         return "\n".join(f"{name:8} {text}" for name, text in facts.items())
+
+
+def aligned(X: Any, features: tuple[str, ...]) -> Floats:
+    """X with these columns. A flat X is one sample, unless there is only one feature."""
+    matrix, d = as_matrix(X), len(features)
+    names = getattr(X, "columns", ())
+    if d > 1 and matrix.shape[1] == 1 and np.ndim(X) == 1:
+        matrix, names = matrix.T, X.keys() if hasattr(X, "keys") else ()
+    if matrix.shape[1] != d:
+        raise InputError(f"X has {matrix.shape[1]} features, but the run was trained on {d}.")
+    names = [str(name) for name in names]
+    if all(name == known or name not in features for name, known in zip(names, features, strict=False)):
+        return matrix
+    if len(set(names)) < d or set(names) != set(features):
+        raise InputError(f"X has the columns {names}, but the run was trained on {list(features)}.")
+    return matrix[:, [names.index(name) for name in features]]

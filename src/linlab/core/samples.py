@@ -1,5 +1,6 @@
 """Labelled samples, and the course's conventions for ordering and normalising them."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ Indices = NDArray[np.integer]
 Label = Any
 
 BLOCK = 250_000  # numbers in a temporary array
+MISSING = {"None", "nan", "<NA>", "NaT"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,7 @@ class Samples:
     def combine(self, coefficients: Floats) -> Floats:
         """Σ c_i z_i, which is Zᵀc, without building Z."""
         signed = coefficients * self.signs
-        return np.concatenate([[signed.sum()], signed @ self.X])
+        return np.concatenate([signed.sum(keepdims=True), signed @ self.X])
 
     def glimpse(self) -> Floats:
         """A few rows from all over X, with each column sorted: enough to tell the features' sizes."""
@@ -88,7 +90,10 @@ class Samples:
 
     def select(self, classes: Sequence[Label]) -> Self:
         """Keep these classes, in this order. 1, 1.0 and "1" name the same class."""
-        chosen = [self.index_of(label) for label in classes]
+        try:
+            chosen = [self.index_of(label) for label in classes]
+        except TypeError:
+            raise InputError(f"classes must be a list of labels, not {classes!r}.") from None
         if len(set(chosen)) < len(chosen):
             raise InputError(f"A class is listed twice in {list(classes)}.")
         if len(chosen) < 2:
@@ -134,7 +139,7 @@ def _sort_key(label: Label) -> tuple[int, Any, str]:
     try:
         if np.isfinite(number := float(label)):
             return 0, number, str(label)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     parts = re.split(r"(\d+)", str(label).casefold())
     return 1, [int(part) if i % 2 else part for i, part in enumerate(parts)], str(label)
@@ -142,23 +147,38 @@ def _sort_key(label: Label) -> tuple[int, Any, str]:
 
 def as_matrix(X: ArrayLike) -> Floats:
     """An (N, d) float array; a flat list is N samples of one feature."""
+    if hasattr(X, "toarray"):
+        raise InputError("X is a sparse matrix. Pass X.toarray() instead.")
     try:
-        if np.iscomplexobj(X):
-            raise TypeError("complex values")
-        matrix = np.ascontiguousarray(X, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"X must be a table of real numbers, a row per sample ({error}).") from None
+        given = np.asarray(X)
+        if given.dtype.kind in "cmM":
+            raise TypeError(f"it holds {given.dtype}")
+        matrix = np.ascontiguousarray(given, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"X must be a table of real numbers, a row per sample, with none missing ({error})."
+        ) from None
+    matrix = _unmasked(X, matrix, np.nan)
     if matrix.ndim > 2 or matrix.size == 0:
         raise InputError(f"X must have a row per sample and a column per feature, not shape {matrix.shape}.")
     return matrix.reshape(len(matrix), -1)
 
 
+def _unmasked(given: Any, array: NDArray[Any], missing: Any) -> NDArray[Any]:
+    """What a masked array hides is missing."""
+    hides = type(given).__name__ == "MaskedArray" and given.mask.any()
+    return np.where(given.mask, missing, array) if hides else array
+
+
+def all_finite(array: Floats) -> bool:
+    """As a rule one BLAS pass, and no array of flags."""
+    numbers = array.ravel("K")
+    return math.isfinite(np.vdot(numbers, numbers)) or bool(np.isfinite(numbers).all())
+
+
 def require_finite(X: Floats, digest: Floats | None = None) -> None:
     """`digest`, if given, is a smaller array that any NaN or infinity in X would have reached."""
-    numbers = (X if digest is None else digest).ravel("K")
-    with np.errstate(all="ignore"):
-        suspect = not np.isfinite(numbers @ numbers)  # one BLAS pass, and no array of flags
-    if suspect and not np.isfinite(X).all():
+    if (digest is None or not all_finite(digest)) and not all_finite(X):
         row, column = np.argwhere(~np.isfinite(X))[0]
         raise InputError(
             f"X has NaN or infinity, first in row {row + 1}, column {column + 1}. Remove or fill such rows."
@@ -172,19 +192,25 @@ def _encode(labels: ArrayLike, expected: int) -> tuple[list[Label], Indices]:
         raise InputError(
             f"y must hold one label for each of the {expected} samples, not shape {array.shape}."
         )
-    array = array.ravel()
-    y: Indices
-    if array.dtype == object:
-        seen: dict[Label, int] = {label: i for i, label in enumerate(dict.fromkeys(array))}
-        found = [label.item() if isinstance(label, np.generic) else label for label in seen]
-        y = np.fromiter(map(seen.__getitem__, array), np.intp, len(array))
-    else:
-        found, y = _distinct(array)
-    if any(
-        label is None or (not isinstance(label, str) and str(label) in {"nan", "<NA>"}) for label in found
-    ):
+    array = _unmasked(labels, array, None).ravel()
+    found, y = _distinct_objects(array) if array.dtype == object else _distinct(array)
+    if any(not isinstance(label, str) and str(label) in MISSING for label in found):
         raise InputError("y has a missing label (None or NaN). Remove or label such samples.")
-    return found, y
+    return [_native(label) for label in found], y
+
+
+def _native(label: Label) -> Label:
+    """Python's own type for NumPy's, except for times, which would become integers."""
+    return label.item() if isinstance(label, np.generic) and label.dtype.kind not in "mM" else label
+
+
+def _distinct_objects(array: NDArray[Any]) -> tuple[list[Label], Indices]:
+    labels = array.tolist()
+    try:
+        seen = {label: i for i, label in enumerate(dict.fromkeys(labels))}
+    except TypeError as error:
+        raise InputError(f"Each label in y must be one number or text ({error}).") from None
+    return list(seen), np.fromiter(map(seen.__getitem__, labels), np.intp, len(labels))
 
 
 def _distinct(array: NDArray[Any]) -> tuple[list[Label], Indices]:
@@ -197,6 +223,6 @@ def _distinct(array: NDArray[Any]) -> tuple[list[Label], Indices]:
             y += same * np.uint8(i)
             matched += int(np.count_nonzero(same))
         if matched == len(array):
-            return seen.tolist(), y
+            return list(seen), y
     seen = np.unique(array)
-    return seen.tolist(), np.searchsorted(seen, array)
+    return list(seen), np.searchsorted(seen, array)
