@@ -27,9 +27,10 @@ def _spread_out(X: Floats, count: int, random: np.random.RandomState) -> Floats:
     chosen, nearest = [random.randint(len(X))], np.full(len(X), np.inf)
     while len(chosen) < count:
         nearest = np.minimum(nearest, ((X - X[chosen[-1]]) ** 2).sum(axis=1))
-        if not 0 < nearest.sum() < np.inf:
+        running = nearest.cumsum()
+        if not 0 < running[-1] < np.inf:
             break
-        chosen.append(random.choice(len(X), p=nearest / nearest.sum()))
+        chosen.append(int((running / running[-1]).searchsorted(random.random_sample(), side="right")))
     return X[chosen]
 
 

@@ -14,7 +14,7 @@ from pydantic import Field
 
 from linlab.core.model import Hyperplane, Model
 from linlab.core.run import Inapplicable, Run, Status
-from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.samples import Floats, Indices, Samples, all_finite
 from linlab.core.trace import Segment, Trace
 
 MOST_EPOCHS = 10_000_000
@@ -43,7 +43,7 @@ def record(
     """Record passes until they end the run or reach the limit."""
     a = trace.start
     for epoch, (after, made, verdict) in zip(range(1, limit + 1), passes, strict=False):
-        if not np.isfinite(after).all():
+        if not all_finite(after):
             reason = "The weights overflowed. Lower the rate or scale the features."
             return Run(trace.samples, model(a), "diverged", reason, trace, epoch)
         a = after

@@ -17,7 +17,7 @@ from linlab.core.samples import Floats
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 # Multiplications that a process interprets before it loads numba; they take about as long as that.
-_interpreter_allowance = 1_000_000
+_interpreter_allowance = 200_000
 
 
 def fastest(loop: Loop, work: int) -> Loop:

@@ -45,7 +45,7 @@ class Segment(Protocol):
         """The rows that this update corrected."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Update:
     """One update, stored whole."""
 
@@ -67,7 +67,7 @@ class Update:
         return self.rows
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Corrections:
     """A pass of updates a ← a + step·z, stored as (row, step). Any weights follow by a cumulative sum.
 
@@ -79,21 +79,20 @@ class Corrections:
     samples: Samples
     rows: Indices
     steps: Floats | Indices
-    unit: float = 1.0  # what the steps are multiples of
+    unit: float = 1.0  # what the steps of K weight vectors are multiples of
 
     @property
     def size(self) -> int:
-        return self.rows.nbytes + len(self) * self.steps.strides[0]
+        return self.rows.nbytes + len(self.rows) * self.steps.strides[0]
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def weights(self, offsets: Indices) -> Floats:
-        A, rows = np.atleast_2d(self.before).copy(), self.rows[: offsets[-1] + 1]
-        steps = np.multiply(self.steps[: len(rows)].reshape(len(rows), -1), self.unit, dtype=np.float64)
-        if self.before.ndim == 1:
-            steps *= self.samples.signs[rows, None]
-        found = fastest(accumulate, len(rows) * A.size)(A, self.samples.X, rows, steps, offsets)
+        A, rows = np.array(self.before, ndmin=2), self.rows[: offsets[-1] + 1]
+        steps = self.steps[: len(rows)] * (self.samples.signs[rows] if self.before.ndim == 1 else self.unit)
+        loop = fastest(accumulate, len(rows) * A.size)
+        found = loop(A, self.samples.X, rows, steps.reshape(len(rows), -1), offsets)
         return found.reshape(-1, *self.before.shape)
 
     def corrected(self, offset: int) -> Indices:
@@ -144,11 +143,11 @@ class Trace:
     stored: int = 0  # bytes
 
     def add(self, segment: Segment) -> None:
-        if len(segment):
-            self.updates += len(segment)
+        if length := len(segment):
+            self.updates += length
             self.stored += segment.size
-            full = self.replay and self.stored > max(LEAST_ROOM, self.samples.X.nbytes // 4)
-            self.segments.append(Forgotten(segment.epoch, len(segment)) if full else segment)
+            full = self.replay and self.stored > LEAST_ROOM and self.stored > self.samples.X.nbytes // 4
+            self.segments.append(Forgotten(segment.epoch, length) if full else segment)
 
     def weights(self, updates: Indices | None = None) -> Floats:
         """The weights after each of these updates (rising; 0 is the start), or after all."""
@@ -168,6 +167,9 @@ class Trace:
     def judged(self, weights: Floats) -> tuple[Floats, Indices]:
         with np.errstate(all="ignore"):
             width = len(self.samples) * self.start[..., 0].size
+            width *= max(
+                1, 32 // self.start.shape[-1]
+            )  # with few features, keeping to the cache matters most
             parts = [self.judge(weights[block]) for block in blocks(len(weights), width)]
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
@@ -209,13 +211,14 @@ class Trace:
     def _locate(self, updates: Indices) -> Iterator[tuple[Segment, Indices]]:
         ends = self.epoch_ends()
         cuts = np.searchsorted(updates, ends, side="right")
+        offsets = updates - ends[np.searchsorted(ends, updates) - 1] - 1
         again = self.replay() if self.replay else iter([])
-        for i in np.flatnonzero(np.diff(cuts)):
+        for i in np.flatnonzero(np.diff(cuts)).tolist():
             segment = self.segments[i]
             if isinstance(segment, Forgotten):
                 with np.errstate(all="ignore"):
                     segment = next(made for made in again if made and made.epoch == self.segments[i].epoch)
-            yield segment, updates[cuts[i] : cuts[i + 1]] - ends[i] - 1
+            yield segment, offsets[cuts[i] : cuts[i + 1]]
 
 
 def weight_names(weights: Floats) -> list[str]:
@@ -226,5 +229,5 @@ def weight_names(weights: Floats) -> list[str]:
 
 
 def _listed(rows: Indices) -> str:
-    listed = " ".join(str(row + 1) for row in rows[:MOST_LISTED_SAMPLES].tolist())
+    listed = " ".join([str(row + 1) for row in rows[:MOST_LISTED_SAMPLES].tolist()])
     return listed if len(rows) <= MOST_LISTED_SAMPLES else f"{listed} +{len(rows) - MOST_LISTED_SAMPLES}"

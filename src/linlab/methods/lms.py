@@ -95,9 +95,9 @@ class LeastMeanSquares(Method):
             e = samples.margins(a) - b
             yield Pass(a, Corrections(done + 1, before, samples, order, steps)), e
             # At a constant rate the weights circle the minimum, at a distance in proportion to it.
-            if self.rate is None and not decay and e @ e > J * (1 - 1e-5):
+            last, J = J, squared_norm(e)
+            if self.rate is None and not decay and last * (1 - 1e-5) < J:
                 rho = max(rho / 2, rate / (done + 1))
-            J = float(e @ e)
 
     def passes(self, a: Floats, samples: Samples, b: Floats, rate: float) -> Iterator[Pass]:
         """Small steps prove nothing on badly scaled data, so J_s is held against its known minimum."""
@@ -107,12 +107,15 @@ class LeastMeanSquares(Method):
         far = RUNAWAY * (b @ b + judge(samples, b, a)[0])
         rule = self.batch_passes if self.update == "batch" else self.single_passes
         for done, e in rule(a, samples, b, rate):
-            gap = e - least_error
-            if (excess := gap @ gap) <= near:
+            if (excess := squared_norm(e - least_error)) <= near:
                 done = done._replace(verdict=("converged", "J_s is within the tolerance of its minimum."))
             elif not excess < far:
                 done = done._replace(verdict=("diverged", "J_s grew without bound. Lower the rate."))
             yield done
+
+
+def squared_norm(v: Floats) -> float:
+    return float(v @ v)
 
 
 def judge(samples: Samples, b: Floats, weights: Floats) -> tuple[Floats, Indices]:

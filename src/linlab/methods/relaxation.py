@@ -73,7 +73,7 @@ class Relaxation(Method):
         for epoch in count(1):
             shortfall = self.margin - samples.margins(a)
             wrong = ~(shortfall <= self.tolerance)
-            rows = np.flatnonzero(wrong).astype(np.int32)
+            rows = wrong.nonzero()[0].astype(np.int32)
             if len(rows):
                 a = a + (self.rate or 1 / len(rows)) * samples.combine(wrong * shortfall / squares)
             yield Pass(a, Update(epoch, a, rows) if len(rows) else None)
