@@ -20,6 +20,12 @@ def split_by_a_plane(count: int, dimension: int, noise: float = 0.0, gap: float 
     return Samples.from_labels(X + gap * np.outer(side, normal), side)
 
 
+def split_by_a_machine(count: int, dimension: int, classes: int) -> Samples:
+    random = np.random.RandomState(0)
+    X = random.randn(count, dimension)
+    return Samples.from_labels(X, (X @ random.randn(dimension, classes)).argmax(axis=1))
+
+
 def highs(samples: Samples) -> object:
     Z = samples.normalised()
     return linprog(np.zeros(Z.shape[1]), -Z, -np.ones(len(Z)), bounds=(None, None))
@@ -35,6 +41,14 @@ def measure() -> Iterator[Row]:
             yield Row(f"Separability verdict, {count:,} × {dimension}, {name}", best_of(1, verdict))
         whole = partial(analyse, split_by_a_plane(100_000, 20, noise))
         yield Row(f"Whole separability analysis, 100,000 × 20, {name}", best_of(2, whole))
+
+    whole = partial(analyse, split_by_a_plane(5_000, 784))
+    yield Row("Whole separability analysis, 5,000 × 784, separable", best_of(1, whole))
+    for count, dimension, classes in [(3_000, 784, 10), (5_000, 50, 100)]:
+        whole = partial(analyse, split_by_a_machine(count, dimension, classes))
+        yield Row(
+            f"Whole separability analysis, {count:,} × {dimension}, {classes} classes", best_of(1, whole)
+        )
 
     samples = split_by_a_plane(100_000, 20, gap=0.05)
     peer = partial(SVC(kernel="linear", C=1e6).fit, samples.X, samples.y)

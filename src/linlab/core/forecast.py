@@ -33,7 +33,7 @@ def _descend(A: Floats, a: Floats, ridge: float, enough: float) -> tuple[Floats,
         except np.linalg.LinAlgError:
             break
         gain = A @ da
-        length = _best_length(short, gain, ridge * a @ da, ridge * da @ da)
+        length = _best_length(short, gain, ridge * float(a @ da), ridge * float(da @ da))
         if not np.isfinite(length):
             break
         a, short = a + length * da, short - length * gain
@@ -62,5 +62,5 @@ def _best_length(short: Floats, gain: Floats, slope: float, curvature: float) ->
     length = 1.0
     for _ in range(8):
         active = gain * (short > length * gain)
-        length = (active @ short - slope) / (active @ active + curvature)
+        length = float((active @ short - slope) / (active @ active + curvature))
     return length

@@ -43,7 +43,7 @@ def solve(A: Rows, start: Indices | None = None, any_will_do: bool = False) -> S
     if isinstance(A, np.ndarray) and WIDE < width < 2 * count:
         guess = forecast(A, A[spaced(count, 3 * width)], min(enough, 0.9))
         margins = A @ guess
-        close = np.sort(_least(margins, np.count_nonzero(margins < 1) + width // 4))
+        close = np.sort(_least(margins, int((margins < 1).sum()) + width // 4))
         if any_will_do and margins.min() >= enough:
             return Solution(guess, close, np.full(len(close), 1 / len(close)))
         working = close[spaced(len(close), 2 * batch)]

@@ -90,7 +90,8 @@ class Corrections:
 
     def weights(self, offsets: Indices) -> Floats:
         A, rows = np.array(self.before, ndmin=2), self.rows[: offsets[-1] + 1]
-        steps = self.steps[: len(rows)] * (self.samples.signs[rows] if self.before.ndim == 1 else self.unit)
+        unit = self.samples.signs[rows] if self.before.ndim == 1 else self.unit
+        steps = np.multiply(self.steps[: len(rows)], unit, dtype=np.float64)
         loop = fastest(accumulate, len(rows) * A.size)
         found = loop(A, self.samples.X, rows, steps.reshape(len(rows), -1), offsets)
         return found.reshape(-1, *self.before.shape)
