@@ -11,6 +11,7 @@ from linlab.analysis.separability import analyse
 from linlab.core import inequalities
 from linlab.core.samples import Samples, augment
 from linlab.core.separation import separating_weights, widest_margin, widest_through_origin
+from tests.course import markdown_of, prose
 from tests.textbook import UNIT_SQUARE, dhs5, groups, lab
 
 UNITS = [
@@ -294,3 +295,18 @@ def test_past_the_work_limits_the_verdict_is_right_or_open(monkeypatch):
     assert not any(each.pairs for each in found)
     assert not found[1]
     assert "undecided" in repr(found[1])
+
+
+def test_a_report_does_not_pass_an_open_verdict_off_as_no(tmp_path, monkeypatch):
+    monkeypatch.setattr(separability, "separating_machine", lambda _: (None, None))
+    (tmp_path / "a.csv").write_text("x,label\n" + "".join(f"{i},{'abc'[i // 4]}\n" for i in range(12)))
+    config = {
+        "datasets": {"a": {"path": "a.csv"}},
+        "variants": {"machine": {"method": "linear-machine", "max_epochs": 1}},
+        "reports": {"r": {"template": "data", "title": "A", "datasets": ["a"], "variants": ["machine"]}},
+    }
+    texts = markdown_of(tmp_path, config)
+    en, zh = prose(texts["en"]), prose(texts["zh"])
+    assert "may or may not be linearly separable" in en and "未能判定" in zh
+    assert "not linearly separable" not in en and "More passes would not" not in en
+    assert "线性不可分" not in zh
