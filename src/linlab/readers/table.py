@@ -143,10 +143,6 @@ class Table:
     def has_header(self) -> bool:
         return any(column.name for column in self.columns)
 
-    @property
-    def label(self) -> Column | None:
-        return self.columns[-1] if self.labelled else None
-
     def place(self, row: int, column: Column) -> str:
         named = f" ('{column.name}')" if column.name else ""
         return f"{self.files[row]}, row {self.rows[row]}, column {column.position}{named}"

@@ -15,7 +15,7 @@ MOST_CATEGORIES = 100  # a column of text with more is free text
 
 def is_id(column: Column, table: Table, parts: list[Table]) -> bool:
     """Row numbers, ids and names. They may start again in each part, or with each class."""
-    if label_rank(column.name) is not None or not column.filled or column is table.label:
+    if label_rank(column.name) is not None or not column.filled or table.labelled:
         return False
     if ends_in_id(column.name):
         return True

@@ -31,19 +31,19 @@ def roles(
         [table.find(name) for name in names if name]
         for names in (source.drop, source.keep, source.categorical, [source.label or ""])
     )
-    columns = list(table.columns)
+    made = table.columns[-1:] if table.labelled else []
+    columns, wanted = list(table.columns), {*kept, *categorical, *given, *made}
 
     def leave_out(reason: str, applies: Callable[[Column], bool]) -> None:
-        gone = [column for column in columns if column not in kept + categorical + given and applies(column)]
+        gone = [column for column in columns if column not in wanted and applies(column)]
         notes.add(reason, columns=gone)
         columns[:] = [column for column in columns if column not in gone]
 
     leave_out("asked", lambda column: column in dropped)
     leave_out("ids", lambda column: looks.is_id(column, table, parts))
     leave_out("sparse", lambda column: not column.filled and label_rank(column.name) is None)
-    if given:
-        notes.add("given", columns=given)
-    label = given[0] if given else table.label or _label(columns, parts, source.by_file, notes)
+    notes.add("given", columns=given)
+    label = (given + made)[0] if given or made else _label(columns, parts, source.by_file, notes)
     if label:
         columns.remove(label)
         leave_out("copies", lambda column: looks.repeats_label(column, label))
