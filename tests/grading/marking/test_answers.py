@@ -98,8 +98,9 @@ BOMB = "a: &a [1,1,1,1,1,1,1,1,1]\n" + "".join(
         ("answers.xlsx", b"PK\x03\x04 damaged", "workbook"),
         ("answers.mat", "# Created by Octave", "save -v7"),
         ("main.py", "", "No file holds"),
+        ("main.py", bytes(range(256)), "No file holds"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_an_unreadable_hand_in_has_no_score_and_names_the_cause(name, data, cause):
     marked = mark(marker(), {name: data})

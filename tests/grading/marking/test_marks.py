@@ -199,3 +199,14 @@ def test_any_method_can_be_set_and_its_key_earns_full_marks(method):
     (solution,) = key(each, None)
     given = {"weights": solution.weights} if solution.weights else {"predictions": solution.predictions}
     assert outcome(mark(each, f"batch: {given}")) == ("graded", 10, [])
+
+
+def test_a_limit_of_ones_own_does_not_excuse_stopping_early():
+    assert answer(marker(), [1, -29.3, 23.7], max_epochs=2).diagnoses == ["stopped-early"]
+
+
+def test_the_published_relaxation_counts_its_restarts():
+    settings = {"update": "single", "rate": 1, "margin": 1, "tolerance": 1e-5, "init": "zeros"}
+    relaxation = marker(method="relaxation", settings=settings, require=["iterations"])
+    marked = answer(relaxation, [2.8619, -1.8327, 2.0186], iterations=21795)
+    assert (marked.score, conventions(marked)) == (10, {"restart"})

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.core.samples import Indices, Samples
-from linlab.grading.data.clouds import UNIT, Cloud, Key
+from linlab.grading.data.clouds import UNIT, Cloud, Key, draw
 from linlab.grading.replay.case import CORRECTS_ERRORS, Case
 from linlab.support.errors import InputError
 
@@ -15,6 +15,8 @@ SETS = 2
 MOST_IN_A_CLASS = 100
 ATTEMPTS = 400
 PICKY_ATTEMPTS = 120
+PICKY_PASSES = 30_000
+FINER = 100_000
 
 
 def unseen_cases(case: Case, key: Key) -> list[Case]:
@@ -23,7 +25,7 @@ def unseen_cases(case: Case, key: Key) -> list[Case]:
 
 
 def _first_fair(case: Case, key: Key) -> Case:
-    fallback = None
+    fallback, passes = None, 0
     for attempt, samples in _drawn(case, key):
         unseen = Case(case.task, samples)
         if _is_fair(unseen, case):
@@ -31,7 +33,8 @@ def _first_fair(case: Case, key: Key) -> Case:
         fallback = min(
             fallback or unseen, unseen, key=lambda each: (not each.reference.finished, each.reference.epochs)
         )
-        if attempt >= PICKY_ATTEMPTS:
+        passes += unseen.reference.epochs
+        if attempt >= PICKY_ATTEMPTS or passes > PICKY_PASSES:
             break
     if fallback is None:
         raise InputError("no unseen data like the task's could be drawn. Remove `function` from the task.")
@@ -43,7 +46,7 @@ def _is_fair(unseen: Case, case: Case) -> bool:
     ours, theirs = unseen.reference, case.reference
     if ours.status != theirs.status or (ours.finished and ours.epochs > max(theirs.epochs, 6)):
         return False
-    if unseen.core.name not in CORRECTS_ERRORS:
+    if unseen.core.name not in CORRECTS_ERRORS or not case.separable:
         return True
     return ours.updates >= min(4, theirs.updates) and not ours.has_near_tie(unseen.samples)
 
@@ -54,7 +57,11 @@ def _drawn(case: Case, key: Key) -> Iterator[tuple[int, Samples]]:
     unit = UNIT / 10.0 ** round(math.log10((np.abs(given.X).max() or 10) / 10))
     for attempt in range(ATTEMPTS):
         if cloud := Cloud.drawn((*key, attempt), y, given.dimension, case.separable):
-            yield attempt, replace(cloud.samples(unit), classes=given.classes)
+            samples = cloud.samples(unit)
+            if not case.separable:  # on an endless path, numbers with few decimals tie sooner or later
+                finer = cloud.points * FINER + draw((*key, attempt, "finer"), cloud.points.shape, FINER // 20)
+                samples = replace(samples, X=finer / (unit * FINER))
+            yield attempt, replace(samples, classes=given.classes)
 
 
 def _labels(samples: Samples, separable: bool) -> Indices:

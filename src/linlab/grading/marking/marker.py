@@ -22,6 +22,7 @@ from linlab.grading.marking.scripts import script_results
 from linlab.grading.replay.case import Case
 from linlab.grading.wording import say
 from linlab.support.errors import InputError
+from linlab.support.files import decode
 
 FOR_PEOPLE = {
     ".pdf",
@@ -175,7 +176,11 @@ def _program_files(files: dict[str, Path]) -> dict[str, bytes]:
                 and (room := room - files[name].stat().st_size) >= 0
             ):
                 kept[name] = files[name].read_bytes()
-    return kept
+    return {name: data for name, data in kept.items() if not (programs.is_program(name) and _is_binary(data))}
+
+
+def _is_binary(data: bytes) -> bool:
+    return b"\0" in data and "\0" in decode(data)
 
 
 def _completed(script: Result, stated: Result, case: Case) -> Result:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,7 @@ CONVENTIONS_WORK = 40_000
 MISTAKE_WORK = 12_000
 LONGEST_RUN = 100_000
 USUAL_LIMIT = 1000
+FEW_PASSES = 250
 LONG_DESCENT = 12_000
 FEWEST_PASSES = 5  # for a run that has no natural end
 CORRECTS_ERRORS = {"perceptron", "linear-machine"}
@@ -53,7 +55,7 @@ class Case:
     def separable(self) -> bool:
         if len(self.samples.classes) == 2:
             return separating_weights(self.samples) is not None
-        return analyse(self.samples).separable
+        return bool(analyse(self.samples))
 
     @cached_property
     def reference(self) -> Replay:
@@ -120,7 +122,10 @@ class Case:
         if trial is self.plain:
             return self.reference
         method = trial.method
-        if trial.setting("max_epochs") is None and self.is_free("max_epochs"):
+        slow = (
+            trial.setting("order") == "restart" and self.core.name not in CORRECTS_ERRORS
+        )  # a pass per update
+        if trial.setting("max_epochs") is None and self.is_free("max_epochs") and (limit or not slow):
             method = method.model_copy(update={"max_epochs": limit or self.patience})
         keyed = Keyed(trial.prepare(trial.samples) if trial.prepare else trial.samples)
         replay = self._fit(method, keyed, path=False) if limit else self._run(method, keyed)
@@ -175,6 +180,10 @@ class Case:
         elif trial.faults and not replay.finished:
             right |= path.epochs >= replay.epochs - 1
         right[0] &= self.core.name == "ho-kashyap"  # whose start is a result already
+        gave_up = not replay.finished or self.core.name not in CORRECTS_ERRORS
+        must_separate = not (trial.faults or self.endless) and self.is_free("max_epochs")
+        if must_separate and gave_up and path.errors[-1]:  # a limit or tolerance of one's own is no excuse
+            return np.flatnonzero(right)
         return np.append(FINAL, np.flatnonzero(right))
 
     def bank(
@@ -208,19 +217,31 @@ class Case:
     def rare_ways(self, usual: list[tuple[Trial, Replay]]) -> Iterator[Trial]:
         for trial, _ in usual:
             yield from conventions.variants(trial, self.brief)
-        for trial, replay in usual:
-            if self.core.name in CORRECTS_ERRORS and replay.has_near_tie(self.samples):
-                yield from conventions.roundings(trial)
+        yield from self._other_roundings(usual)
         for trial, _ in usual:
             for setting in self.choices[1]:
                 if all(trial.setting(name) == self.plain.setting(name) for name in setting):
                     yield conventions.chosen(trial, setting)
 
+    def _other_roundings(self, replays: list[tuple[Trial, Replay]]) -> Iterator[Trial]:
+        """The first of each trial, then the second, so that a budget is spent evenly."""
+        corrects = self.core.name in CORRECTS_ERRORS
+        tied = [trial for trial, replay in replays if corrects and replay.has_near_tie(trial.samples)]
+        return (trial for each in zip_longest(*map(conventions.roundings, tied)) for trial in each if trial)
+
     def mistakes(self, name: str) -> list[tuple[Trial, Replay]]:
         if name not in self._mistakes:
             work = max(MISTAKE_WORK, 3 * self.patience * self.pass_work)
-            self._mistakes[name] = list(self.replays(self.mistaken(name, self.choices[0]), work))
+            made = list(self.replays(map(self._hurried, self.mistaken(name, self.choices[0])), work))
+            ended = [(trial, replay) for trial, replay in made if replay.finished]
+            self._mistakes[name] = made + list(self.replays(self._other_roundings(ended), work / 4))
         return self._mistakes[name]
+
+    def _hurried(self, trial: Trial) -> Trial:
+        """A mistake that never ends is followed far in the plain way only, which leaves work for the rest."""
+        if trial.conventions and self.core.name in CORRECTS_ERRORS and self.is_free("max_epochs"):
+            return trial.set(max_epochs=min(self.patience, max(FEW_PASSES, 3 * self.reference.epochs)))
+        return trial
 
     def mistaken(self, name: str, trials: Iterable[Trial]) -> list[Trial]:
         """These trials with this mistake made, under all conventions."""

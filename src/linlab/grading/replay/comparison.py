@@ -13,7 +13,7 @@ from linlab.grading.marked import Convention
 from linlab.grading.mistakes import MISTAKES
 from linlab.grading.mistakes.replayed import started_from, stepped_by
 from linlab.grading.replay import conventions, invariants
-from linlab.grading.replay.bank import FINAL, SCALED, Bank, Hit, View
+from linlab.grading.replay.bank import FEWEST_DIGITS_IN_A_CROWD, FINAL, SCALED, Bank, Hit, View
 from linlab.grading.replay.case import CONVENTIONS_WORK, LONGEST_RUN, MISTAKE_WORK, Case
 from linlab.grading.replay.explanation import Explanation
 from linlab.grading.replay.layouts import NO_BIAS, Layout, layouts, weight_layouts
@@ -44,12 +44,18 @@ class Comparison:
     def plainly_right(self) -> Explanation | None:
         """By a replay of a usual way, or by invariants that leave no doubt."""
         case = self.case
-        return (
+        found = (
             self.best([case.kept("plain", lambda: case.bank([(case.plain, case.reference)]))])
             or self.by_invariants(invariants.settles)
             or (self.best([case.bank(self.declared_replays)]) if self.declared else None)
-            or self.usual()
         )
+        if found and self._miscounted(found):  # another order may reach the same weights in that many steps
+            return self.usual() or found
+        return found or self.usual()
+
+    def _miscounted(self, found: Explanation) -> bool:
+        count = self.answer.iterations
+        return count is not None and found.counts() is not None and not found.counted(count)
 
     def usual(self) -> Explanation | None:
         return self.best([self.case.kept("usual", lambda: self.case.bank(self.case.usual))])
@@ -58,8 +64,9 @@ class Comparison:
         """By one mistake. Where invariants would pass the answer, only the very numbers convict it."""
         allowed = self.by_invariants(invariants.allows) or self.by_invariants(partial(shuffled, self.answer))
         if allowed:
-            return self.best(self._wrong_banks(), lambda hit: hit.scale == 1 and hit.step == FINAL) or allowed
-        found = self.best(self._wrong_banks())
+            return self.best(self._wrong_banks(), _is_the_very_result) or allowed
+        precise = self.readings[0][1].digits >= FEWEST_DIGITS_IN_A_CROWD
+        found = self.best(self._wrong_banks(), lambda each: precise or each.at_a_usual_scale)
         if found and found.hit and not found.faults:
             return found.at_fault("stopped-early", _stopped(found))
         return found
@@ -82,7 +89,7 @@ class Comparison:
 
     def _wrong_banks(self) -> Iterator[Bank]:
         case = self.case
-        if self.answer.init or self.answer.settings:
+        if self.answer.init or self.answer.settings.keys() & {"init", "rate"}:
             yield self._admitted_bank()
         yield case.kept("unfinished", lambda: case.bank(case.usual, _before_the_end))
         if self.declared:
@@ -93,8 +100,9 @@ class Comparison:
                 if self.declared:
                     yield case.bank(case.replays(case.mistaken(name, self.declared), MISTAKE_WORK), steps)
 
-        if self.answer.history:  # its first row may be a start, or only the first update
-            yield self._admitted_bank()
+    def from_history(self) -> Explanation | None:
+        """The last resort, since a history's first row may be a start, or only a first update gone wrong."""
+        return self.best([self._admitted_bank()]) if self.answer.history else None
 
     def _admitted_bank(self) -> Bank:
         """A start that needs no update explains any vector, and so none."""
@@ -149,19 +157,16 @@ class Comparison:
                 if trial.setting("rate") != way.setting("rate"):
                     yield trial.at_fault("wrong-rate", stepped_by(trial.setting("rate")))
 
-    def best(self, banks: Iterable[Bank], counts: Callable[[Hit], bool] | None = None) -> Explanation | None:
+    def best(self, banks: Iterable[Bank], counts: Callable[[Explanation], bool] = bool) -> Explanation | None:
         """The simplest explanation in the first bank that has one."""
         for bank in banks:
-            if found := [
-                each for each in self.matches(bank) if not counts or (each.hit and counts(each.hit))
-            ]:
+            if found := list(filter(counts, self.matches(bank))):
                 return min(found, key=self.complexity)
         return None
 
     def complexity(self, found: Explanation) -> tuple[object, ...]:
         assert found.hit
-        iterations = self.answer.iterations
-        miscounted = iterations is not None and not found.counted(iterations)
+        miscounted = self._miscounted(found)
         return (
             len(found.faults),
             miscounted,
@@ -239,6 +244,10 @@ def _unrounded(case: Case, written: Written) -> Floats:
         worst = (g[np.arange(len(g)), samples.y] - g.max(axis=1)).argmin()
         towards = np.outer(np.where(np.arange(len(a)) == samples.y[worst], 1, -1), Y[worst])
     return min(a, a + room * np.sign(towards), key=case.errors)
+
+
+def _is_the_very_result(found: Explanation) -> bool:
+    return bool(found.hit and found.hit.scale == 1 and found.hit.step == FINAL)
 
 
 def _as_setting(start: Floats) -> object:

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from linlab.core.samples import Floats
 from linlab.grading.marked import Convention, Text
-from linlab.grading.replay.bank import FINAL, Hit
-from linlab.grading.replay.case import Case
+from linlab.grading.replay.bank import FINAL, SCALED, Hit
+from linlab.grading.replay.case import CORRECTS_ERRORS, Case
+from linlab.grading.replay.conventions import NUMBERS
 from linlab.grading.replay.layouts import Layout
 from linlab.grading.replay.trial import Fault
 
@@ -47,6 +50,16 @@ class Explanation:
         signs = (1, -1) if self.case.is_hyperplane and "wrong-classes" in self.names else (1,)
         return min(self.case.errors(sign * weights) for weights in candidates for sign in signs)
 
+    @property
+    def at_a_usual_scale(self) -> bool:
+        """Among many candidates, some multiple of one is near any vector; a multiple with a reason is not."""
+        if not self.hit or self.weights is None or self.hit.scale == 1 or self.case.core.name == "fisher":
+            return True
+        rate = self.hit.scale * (self.hit.trial.setting("rate") or 1)
+        lengths = np.linalg.norm(self.weights), np.linalg.norm(self.weights[..., 1:])
+        another_rate = np.isclose(rate, [*NUMBERS["rate"], 1 / len(self.case.samples)], rtol=SCALED).any()
+        return bool((another_rate and self.hit.trial.symmetric) or np.isclose(lengths, 1, rtol=SCALED).any())
+
     def counts(self) -> tuple[int, int] | None:
         """The updates and passes up to the result, where it was replayed."""
         if not self.hit or not self.hit.replay.epochs:
@@ -60,7 +73,9 @@ class Explanation:
         """Whether this is the run's length in updates, passes or samples visited, counted from 0, 1 or 2."""
         if not (counts := self.counts()):
             return self.hit is None
-        updates, epochs = counts
+        case, (updates, epochs) = self.case, counts
+        if case.core.name not in CORRECTS_ERRORS and (case.is_free("rate") or case.is_free("tolerance")):
+            return True  # other steps reach the same limit in any number
         if 0 <= iterations - updates <= 2 or abs(iterations - epochs) <= 1:
             return True
         assert self.hit

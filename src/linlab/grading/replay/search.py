@@ -9,10 +9,8 @@ from linlab.core.samples import Samples
 from linlab.grading.answers.answer import Answer
 from linlab.grading.marked import Convention
 from linlab.grading.replay import tables
-from linlab.grading.replay.bank import SCALED
 from linlab.grading.replay.case import Case
 from linlab.grading.replay.comparison import Comparison
-from linlab.grading.replay.conventions import NUMBERS
 from linlab.grading.replay.explanation import Explanation
 from linlab.grading.replay.layouts import NO_BIAS
 from linlab.grading.replay.predictions import explain_predictions
@@ -43,7 +41,7 @@ def explain(case: Case, answer: Answer, guess_slips: bool = True) -> Explanation
             return found
     if found := comparison.wrong():
         return found
-    return (guess_slips and _by_slip(comparison)) or _unexplained(comparison)
+    return (guess_slips and _by_slip(comparison)) or comparison.from_history() or _unexplained(comparison)
 
 
 def explain_as_right(case: Case, answer: Answer) -> Explanation | None:
@@ -86,7 +84,7 @@ def _likely_copies(comparison: Comparison) -> Iterator[Samples]:
     """The data as declared; then as the lab edited it, if these weights separate that."""
     case, answer = comparison.case, comparison.answer
     yield from tables.declared_copies(case.samples, answer.edits) if answer.edits else ()
-    for copy in tables.lab_copies(case.samples):
+    for copy in () if case.separable else tables.lab_copies(case.samples):
         if Comparison(case.on(copy), answer).plausible()[0].errors == 0:
             yield copy
 
@@ -125,7 +123,9 @@ def _by_slip(comparison: Comparison) -> Explanation | None:
     if case.samples.dimension < 3 and all(NO_BIAS in layout.conventions for layout, _ in comparison.readings):
         return None
     for bank in slip_banks(comparison):
-        if fits := sorted(filter(_at_a_usual_scale, comparison.matches(bank)), key=comparison.complexity):
+        if fits := sorted(
+            (fit for fit in comparison.matches(bank) if fit.at_a_usual_scale), key=comparison.complexity
+        ):
             copies = list({id(fit.hit.trial): _copy_of(case, fit) for fit in fits if fit.hit}.values())
             hit = fits[0].hit
             assert hit
@@ -141,20 +141,6 @@ def _by_slip(comparison: Comparison) -> Explanation | None:
             )
             return replace(best, faults=(Fault("data-typo", text), *best.faults))
     return None
-
-
-def _at_a_usual_scale(fit: Explanation) -> bool:
-    """Among thousands of slips, some multiple of some result is near any vector."""
-    assert fit.hit and fit.weights is not None
-    rate = fit.hit.scale * (fit.hit.trial.setting("rate") or 1)
-    lengths = np.linalg.norm(fit.weights), np.linalg.norm(fit.weights[..., 1:])
-    usual = np.isclose(rate, [*NUMBERS["rate"], 1 / len(fit.case.samples)], rtol=SCALED).any()
-    return bool(
-        fit.hit.scale == 1
-        or usual
-        or np.isclose(lengths, 1, rtol=SCALED).any()
-        or fit.case.core.name == "fisher"
-    )
 
 
 def _copy_of(case: Case, fit: Explanation) -> Samples:

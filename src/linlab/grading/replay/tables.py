@@ -22,6 +22,7 @@ Slip = tuple[tuple[int, int], float]
 """A cell, and what stands in it instead."""
 
 SMALL_TABLE = 400  # cells
+LARGEST = 1e30  # of a value in a student's copy
 MOST_COPIES = 8
 MOST_LISTED = 6
 DIGITS = "0123456789"
@@ -151,7 +152,7 @@ def _meanings(samples: Samples, edit: dict[str, Any]) -> list[Moves]:
         not to
         or not where
         or to.shape != (samples.dimension,)
-        or not np.isfinite([*to.values, *where.values.flat]).all()
+        or not (np.abs([*to.values, *where.values.flat]) < LARGEST).all()
     ):
         return []
     if where.shape == to.shape and (row := _row_at(samples, where.values)) is not None:
@@ -215,7 +216,10 @@ def _near_copies(values: Floats, lines: list[Floats]) -> list[Floats]:
                 equal = np.isclose(signed, values, rtol=1e-6, atol=1e-9)
                 count = equal.sum(axis=1)
                 best = count.argmax()
-                if max(2, len(values) / 2) <= count[best] < len(values) and np.isfinite(signed[best]).all():
+                if (
+                    max(2, len(values) / 2) <= count[best] < len(values)
+                    and (np.abs(signed[best]) < LARGEST).all()
+                ):
                     copy = np.where(equal[best], values, signed[best]) + 0
                     found[copy.tobytes()] = copy
     return sorted(found.values(), key=lambda copy: int((copy != values).sum()))
