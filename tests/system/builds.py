@@ -101,8 +101,8 @@ def assert_in_words(said, cause):
 class Build:
     """Snakemake, started as a shell would start it, in a process group of its own."""
 
-    def __init__(self, folder, *arguments, prefix=()):
-        self.folder, self.command = folder, [*prefix, sys.executable, "-m", "snakemake", *arguments]
+    def __init__(self, folder, *arguments, prefix=(), program="snakemake"):
+        self.folder, self.command = folder, [*prefix, sys.executable, "-m", program, *arguments]
 
     def __enter__(self):
         # Every process of the build inherits this TMPDIR or works inside it, which is how they are found.
@@ -147,6 +147,9 @@ class Build:
                 if mark in " ".join([*process.cmdline(), process.cwd()]):
                     found.append(process)
         return found
+
+    def student_programs(self):
+        return self.running(f"{self.scratch.name}/linlab-")
 
     def workers(self):
         return self.running("linlab.pipeline.job")

@@ -97,7 +97,7 @@ def test_a_build_killed_during(built, clean, way, during):
     given = inputs(built)
     removed, has_begun = {
         "pandoc": ("reports/note.en.html", lambda: build.running("pandoc")),
-        "a student's program": ("results/grading/lab", lambda: build.running("/home")),
+        "a student's program": ("results/grading/lab", lambda: build.student_programs()),
         "publishing": ("reports/note.en.html", (built / "reports/.site.new").exists),
     }[during]
     (built / removed).rename(built / "removed")
@@ -106,6 +106,22 @@ def test_a_build_killed_during(built, clean, way, during):
         kill(build, way)
     assert site_is_whole(built)
     assert_recovers(built, clean, given)
+
+
+@slow
+@pytest.mark.parametrize("way", ["SIGKILL", "Ctrl-C"])
+def test_a_killed_command_takes_its_build_with_it(tmp_path, way):
+    folder = make_graded_course(tmp_path)
+    assignment = folder / "config/assignments/lab.yaml"
+    assignment.write_text(assignment.read_text().replace("time_limit: 1", "time_limit: 60"))
+    shutil.rmtree(folder / "data/private/lab/submissions/1001")
+    with Build(
+        folder, "grade", assignment, "data/private/lab/submissions", "-o", "out", program="linlab"
+    ) as build:
+        assert build.wait_for(build.student_programs), build.said
+        build.send(way)
+        assert build.finish()
+        assert "Traceback" not in build.said
 
 
 @pytest.fixture
@@ -119,7 +135,7 @@ def disk(tmp_path):
 
 @slow
 @pytest.mark.parametrize("rebuild", [False, True])
-@pytest.mark.parametrize("kilobytes", [0, 32, 128, 512])
+@pytest.mark.parametrize("kilobytes", [0, 32, 128, 256])
 def test_a_full_disk(disk, clean, clean_after_change, rebuild, kilobytes):
     folder = shutil.copytree(clean, disk / "course") if rebuild else make_graded_course(disk / "course")
     write_config(folder, CHANGED)

@@ -1,8 +1,11 @@
 """Running the workflow from Python: the commands use the same rules as `snakemake`."""
 
+import os
 import re
+import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from linlab.support.errors import InputError
 from linlab.support.shipped import PROFILES, WORKFLOW
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake"]
+ATTACHED = [sys.executable, "-P", "-c", "from linlab.pipeline.launch import attached; attached()"]
 PROGRESS = re.compile(r"(\d+) of (\d+) steps")
 
 
@@ -19,8 +23,9 @@ def build(folder: Path, arguments: Sequence[str], progress: Callable[[int, int],
     installed = ["--snakefile", str(WORKFLOW), "--workflow-profile", str(PROFILES / "default")]
     said = []
     with subprocess.Popen(
-        [*SNAKEMAKE, *arguments, *installed],
+        [*ATTACHED, *arguments, *installed],
         cwd=folder,
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -33,3 +38,16 @@ def build(folder: Path, arguments: Sequence[str], progress: Callable[[int, int],
     if snakemake.returncode:
         causes = [line.removeprefix(PREFIX) for line in said if line.startswith(PREFIX)]
         raise InputError("\n".join(dict.fromkeys(causes or said[-8:])))
+
+
+def attached() -> None:
+    """Snakemake, which stops when its input ends, as that does if the command is killed."""
+
+    def watch() -> None:
+        os.read(0, 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, daemon=True).start()
+    from snakemake.cli import main
+
+    main()

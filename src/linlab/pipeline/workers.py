@@ -104,6 +104,7 @@ class Workers:
 
         def interrupt(*_: object) -> None:
             self.stopped = True
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)  # another would cut the cleaning up short
             for worker in list(self.busy):
                 worker.kill()
             announce(STOPPED)
