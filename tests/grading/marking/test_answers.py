@@ -57,6 +57,8 @@ AS_TYPED = [
     ("answers.csv", "My answers\n\nTask;w0;w1;w2;Iterations\nbatch;34;-30,4;34,1;24"),
     ("answers.csv", "task,item,value\nbatch,weights,34,-30.4,34.1\nbatch,iterations,24"),
     ("answers.csv", "task,key,value\nbatch,weights,34 -30.4 34.1\nbatch,iterations,24"),
+    ("answers.csv", "iterations,w2,w1,w0,task\n24,34.1,-30.4,34,batch"),
+    ("answers.json", '```json\n// mine\n{"batch": {"w": [34, -30.4, 34.1], "iterations": 24}}\n```'),
     ("answers.csv", "batch.weights,34,-30.4,34.1\nbatch.iterations,24"),
     ("answers.csv", "batch\nweights,34,-30.4,34.1\niterations,24"),
     ("answers.csv", "w0,w1,w2,iterations\n34,-30.4,34.1,24"),

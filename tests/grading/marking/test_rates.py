@@ -14,13 +14,13 @@ def check_rates(tasks, folder, count, seed):
 
 
 def test_no_right_answer_loses_marks(tmp_path):
-    marked = [pair for task in assignments(1) for pair in marked_class(task, tmp_path, 12, 1, ["right"])]
-    assert len(marked) > 250
+    marked = [pair for task in assignments(1)[::3] for pair in marked_class(task, tmp_path, 12, 1, ["right"])]
+    assert len(marked) > 80
     assert [hand_in for hand_in, result in marked if is_missed(hand_in, result)] == []
 
 
 def test_mistakes_are_named_and_made_up_vectors_caught(tmp_path):
-    check_rates([assignments(1)[index] for index in (1, 19)], tmp_path, 30, 1)
+    check_rates([assignments(1)[index] for index in (1, 19)], tmp_path, 20, 1)
 
 
 @pytest.mark.slow

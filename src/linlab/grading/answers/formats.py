@@ -54,6 +54,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _yaml(data: bytes) -> Any:
     text = plain(decode(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").expandtabs(4)
+    text = re.sub(r"(?m)^ *(```|//|%(?!YAML)).*$", "", text)  # a pasted fence, or another language's comment
     text = KEY.sub(r"\1: ", text.translate(str.maketrans("“”‘’", "\"\"''")))
     text = re.sub(r"\](\s*)\[", r"],\1[", text)  # as NumPy prints a matrix
     try:

@@ -42,7 +42,7 @@ def _entries(rows: Grid, names: dict[str, str], task: str) -> Entries:
         named = next((j for j, cell in enumerate(row) if key_of(cell) in names), None)
         if named is not None:
             task, item = names[key_of(row[named])], "weights"
-            row = [""] * (named + 1) + row[named + 1 :]
+            row = [*(row[:named] if header else [""] * named), "", *row[named + 1 :]]
         filled = [j for j, cell in enumerate(row) if cell]
         if not filled:
             continue

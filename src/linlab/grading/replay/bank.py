@@ -72,9 +72,9 @@ class Bank:
             rows = sign * _viewed(self.rows[near], view)
             gaps = np.abs(rows - v)
             crowded = self.crowded
-            widest = (
-                SCALED if crowded else COARSE if len(self.entries) <= 2 or written.digits > 2 else COARSE / 4
-            )
+            # Two decimals or more are a print format. Fewer may be a guess, unless it is the reference's.
+            formatted = written.shared.max() <= 0.005 or len(self.entries) == 1
+            widest = COARSE if formatted and not crowded else SCALED
             same = (gaps <= shared).all(axis=1) & (angles <= widest)
             same |= (gaps <= own).all(axis=1) & (angles <= SCALED) & (not crowded and view == "whole")
             scales = _scales(rows, v, shared)
