@@ -6,12 +6,12 @@ from importlib import import_module
 
 import benchmarks
 
+HEADER = "| Work | linlab | Against | That takes | Ratio |\n|---|--:|---|--:|--:|"
+
 topics = sys.argv[1:] or [m.name for m in pkgutil.iter_modules(benchmarks.__path__) if m.name != "__main__"]
 for topic in topics:
     if measure := getattr(import_module(f"benchmarks.{topic}"), "measure", None):
-        print(
-            f"\n### {topic.capitalize()}\n\n| Work | linlab | Against | That takes | Ratio |\n|---|--:|---|--:|--:|"
-        )
+        print(f"\n### {topic.capitalize()}\n\n{HEADER}")
         for row in measure():
             peer = f"{row.theirs:.3g} {row.unit} | {row.theirs / row.ours:.3g}" if row.theirs else " | "
             print(f"| {row.work} | {row.ours:.3g} {row.unit} | {row.against} | {peer} |", flush=True)
