@@ -73,7 +73,7 @@ class Bank:
             gaps = np.abs(rows - v)
             crowded = self.crowded
             # Two decimals or more are a print format. Fewer may be a guess, unless it is the reference's.
-            formatted = written.shared.max() <= 0.005 or len(self.entries) == 1
+            formatted = written.shared.max() <= 0.005 or (len(self.entries) == 1 and written.digits > 1)
             widest = COARSE if formatted and not crowded else SCALED
             same = (gaps <= shared).all(axis=1) & (angles <= widest)
             same |= (gaps <= own).all(axis=1) & (angles <= SCALED) & (not crowded and view == "whole")

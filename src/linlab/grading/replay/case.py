@@ -233,8 +233,8 @@ class Case:
         if name not in self._mistakes:
             work = max(MISTAKE_WORK, 3 * self.patience * self.pass_work)
             made = list(self.replays(map(self._hurried, self.mistaken(name, self.choices[0])), work))
-            ended = [(trial, replay) for trial, replay in made if replay.finished]
-            self._mistakes[name] = made + list(self.replays(self._other_roundings(ended), work / 4))
+            tied = map(self._hurried, self._other_roundings(made))
+            self._mistakes[name] = made + list(self.replays(tied, work / 4))
         return self._mistakes[name]
 
     def _hurried(self, trial: Trial) -> Trial:
