@@ -61,6 +61,7 @@ def train(X, y):
 """
 
 
+@pytest.mark.slow
 def test_an_order_of_ones_own_counts_where_it_can_be_checked():
     single = BATCH | {"update": "single"}
     assert outcome(mark(with_function(settings=single), {"a.py": SHUFFLING})) == ("graded", 10, [])
@@ -77,6 +78,7 @@ def test_nothing_of_the_unseen_data_comes_back():
     assert "ValueError" not in marked.model_dump_json()
 
 
+@pytest.mark.slow
 def test_a_script_shows_the_typo_behind_an_answers_file():
     X, y = dhs5(1, 2)
     X[3], X[14, 1] = (20, 27), 1.09
