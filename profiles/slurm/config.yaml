@@ -22,7 +22,7 @@ resources:
   mem_mb: 8000
 
 set-resources:
-  mark: # a quarter of a class's programs
+  mark: # a share of a class's programs
     runtime: 120
 
 # squeue works without an accounting database too.

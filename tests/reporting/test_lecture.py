@@ -114,7 +114,7 @@ def test_the_closing_table_holds_every_method_and_agrees_with_the_metrics(texts,
             json.loads(file.read_text()) for file in shipped.glob(f"results/runs/{dataset}/*/metrics.json")
         ]
         methods |= {run["settings"]["method"] for run in runs}
-        held_out = [run["held_out"] for run in runs]
+        held_out = [run["held_out"] for run in runs if run["held_out"]]
         expected = {f"{100 * found['error_rate']:.0f} ± {100 * found['spread']:.0f}" for found in held_out}
         cells = [row[column] for row in rows if row[column]]
         assert len(cells) >= 12 and set(cells) <= expected

@@ -6,6 +6,7 @@ from fontTools.ttLib import TTFont
 from linlab.support import fonts
 from tests.course import make_course, snakemake
 from tests.system.builds import differences, make_graded_course, products
+from tests.textbook import ROOT
 
 MATPLOTLIBRC = "font.size: 20\nlines.linewidth: 5\nsvg.fonttype: none\nsavefig.bbox: tight\nbackend: tkagg\n"
 
@@ -24,7 +25,7 @@ def strange_surroundings(home):
         "TZ": "Pacific/Kiritimati",
         "LC_ALL": "C",
         "LANGUAGE": "zh_CN",
-        "PYTHONUTF8": "0",
+        "PYTHONUTF8": "0" if str(ROOT).isascii() else "1",  # else Python cannot even find an editable install
         "PYTHONHASHSEED": "7",
         "SOURCE_DATE_EPOCH": "1700000000",
         "MPLCONFIGDIR": str(home),

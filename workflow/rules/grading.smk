@@ -19,6 +19,7 @@ rule collect_hand_ins:
         paths.GRADING + folder.CLASS,
     log:
         "logs/grading/{assignment}/collect.log",
+    priority: 1
     params:
         spec=grading_plan.collect,
     run:
@@ -32,6 +33,7 @@ rule mark:
         paths.GRADING + folder.PART.format("{part}"),
     log:
         "logs/grading/{assignment}/mark-{part}.log",
+    priority: 1  # the longest jobs, so they start first
     params:
         spec=grading_plan.mark,
     run:

@@ -1,6 +1,7 @@
-"""What Snakemake and its Slurm plugin leave off the command of a group of cluster jobs."""
+"""What Snakemake and its Slurm plugin get wrong in the command of a cluster job."""
 
 import os
+import shlex
 import sys
 from typing import Any
 
@@ -20,3 +21,9 @@ def keep_groups_together(workflow: Any) -> None:
 
     for rule in workflow.rules:
         rule.set_input(restore_settings)
+
+
+def quote_interpreter(workflow: Any) -> None:
+    """Without this, no cluster job starts from an environment with a space in its path."""
+    if not workflow.local_exec and (quoted := shlex.quote(sys.executable)) != sys.executable:
+        workflow.scheduler._executor.get_python_executable = lambda: quoted

@@ -1,5 +1,6 @@
 """One job, and the worker process that runs one after another."""
 
+import gc
 import json
 import os
 import signal
@@ -57,6 +58,11 @@ def _call(job: Job, order: dict[str, Any]) -> None:
     print(f"done in {time.perf_counter() - started:.3f} s")
 
 
+def collect_garbage_rarely() -> None:
+    """By default Python walks the imported libraries' objects again and again, and frees none."""
+    gc.set_threshold(100_000)
+
+
 def serve(build: Connection) -> None:
     """Run the build's jobs. A build that is killed cannot stop its workers, so each listens for its end."""
     orders: SimpleQueue[tuple[Job, str, Path]] = SimpleQueue()
@@ -68,6 +74,7 @@ def serve(build: Connection) -> None:
         finally:
             os.killpg(os.getpid(), signal.SIGKILL)
 
+    collect_garbage_rarely()
     threading.Thread(target=listen, daemon=True).start()
     while True:
         build.send(execute(*orders.get()))

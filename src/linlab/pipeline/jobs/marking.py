@@ -22,6 +22,8 @@ from linlab.grading.wording import say
 from linlab.pipeline.job import Job
 from linlab.support.files import read_bytes, read_record, write_record
 
+SMALLEST_SHARE = 30  # students; each worker makes its own replays, which takes as long as marking that many
+
 
 @dataclass(frozen=True)
 class Source:
@@ -78,7 +80,9 @@ def collect(
 
 def mark(job: Job, source: dict[str, Any], part: int, parts: int) -> None:
     work = Source(**source)
-    students = [s for s in Class.load(job.inputs[0]).students if _share(s, work.assignment) % parts == part]
+    everyone = Class.load(job.inputs[0]).students
+    shares = min(parts, 1 + len(everyone) // SMALLEST_SHARE)
+    students = [s for s in everyone if _share(s, work.assignment) % shares == part]
     digests = {}
     for student in students:
         record = work.path(folder.MARKED.format(student.slug))
