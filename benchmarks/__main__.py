@@ -8,10 +8,15 @@ import benchmarks
 
 HEADER = "| Work | linlab | Against | That takes | Ratio |\n|---|--:|---|--:|--:|"
 
+
+def shown(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 topics = sys.argv[1:] or [m.name for m in pkgutil.iter_modules(benchmarks.__path__) if m.name != "__main__"]
 for topic in topics:
     if measure := getattr(import_module(f"benchmarks.{topic}"), "measure", None):
         print(f"\n### {topic.capitalize()}\n\n{HEADER}")
         for row in measure():
-            peer = f"{row.theirs:.3g} {row.unit} | {row.theirs / row.ours:.3g}" if row.theirs else " | "
-            print(f"| {row.work} | {row.ours:.3g} {row.unit} | {row.against} | {peer} |", flush=True)
+            peer = f"{shown(row.theirs)} {row.unit} | {shown(row.theirs / row.ours)}" if row.theirs else " | "
+            print(f"| {row.work} | {shown(row.ours)} {row.unit} | {row.against} | {peer} |", flush=True)

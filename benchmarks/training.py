@@ -42,9 +42,9 @@ def overlapping(N: int, d: int, classes: int = 2) -> tuple[np.ndarray, np.ndarra
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """CPU time: the best of as many calls as fit in a third of a second, and of two at least."""
+    """CPU time: the best of as many calls as fit in a third of a second, and of five at least."""
     first = best_of(1, work, time.process_time)
-    return min(first, best_of(max(1, min(20, int(0.3 / max(first, 1e-4)))), work, time.process_time))
+    return min(first, best_of(max(4, min(20, int(0.3 / max(first, 1e-4)))), work, time.process_time))
 
 
 def peak_memory(work: Callable[[], object]) -> int:

@@ -63,6 +63,8 @@ def _pandoc(markdown: str, to: str, pictures: str, *options: str) -> bytes:
     # Wide columns keep pandoc from fixing a table's widths by the length of its source lines.
     command += ["--columns=100000", f"--default-image-extension={pictures}", *options]
     environment = {**os.environ, "SOURCE_DATE_EPOCH": str(FIXED_DATE)}
+    if sys.getfilesystemencoding() == "utf-8":  # so it is in the C locale too, but not for pandoc
+        environment["LC_ALL"] = "C.UTF-8"
     done = subprocess.run(command, input=markdown.encode(), capture_output=True, env=environment)
     if done.returncode:
         raise InputError(
