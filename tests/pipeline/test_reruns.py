@@ -77,3 +77,8 @@ def test_a_template_reruns_only_its_report(course):
     course.append(course.folder / "reports/templates/note.en.md", "\nA closing remark.\n")
     assert course.build() == REPORT
     assert "A closing remark." in (course.folder / "reports/note.en.html").read_text("utf-8")
+
+
+def test_a_deleted_history_is_made_again(course):
+    (course.folder / "results/runs/overlap/batch/history.csv").unlink()
+    assert course.build() == {"train/overlap/batch"}

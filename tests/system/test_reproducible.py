@@ -23,9 +23,9 @@ def strange_surroundings(home):
         font.save(home / f"fonts/{family}.ttf")
     return {
         "TZ": "Pacific/Kiritimati",
-        "LC_ALL": "C",
+        "LC_ALL": "C" if str(ROOT).isascii() else "C.UTF-8",  # else Python cannot find an editable install
         "LANGUAGE": "zh_CN",
-        "PYTHONUTF8": "0" if str(ROOT).isascii() else "1",  # else Python cannot even find an editable install
+        "PYTHONUTF8": "0",
         "PYTHONHASHSEED": "7",
         "SOURCE_DATE_EPOCH": "1700000000",
         "MPLCONFIGDIR": str(home),

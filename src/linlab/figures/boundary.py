@@ -21,6 +21,7 @@ def figure(subject: Subject, columns: int = 2) -> Figure:
         draw_boundary(ax, subject.samples, run.model)
         if len(axes) > 1:
             ax.set_title(shortened(run.variant, 30))
+            ax.label_outer()
     legend(figure)
     return figure
 

@@ -32,7 +32,7 @@ class Plan:
         runs = self.pairs(self.config.datasets, list(self.config.variants))
         return [
             *(paths.fill(paths.SEPARABILITY, dataset=name) for name in self.config.datasets),
-            *(paths.fill(paths.METRICS, dataset=dataset, variant=variant) for dataset, variant in runs),
+            *run_files(runs),
         ]
 
     def code_of(self, variants: Iterable[str]) -> set[str]:
@@ -64,6 +64,10 @@ class Plan:
             method=self.methods[variant].spec(),
             evaluate=evaluation and evaluation.model_dump(mode="json", exclude_unset=True),
         )
+
+
+def run_files(runs: Iterable[tuple[str, str]]) -> list[str]:
+    return [paths.fill(pattern, dataset=d, variant=v) for d, v in runs for pattern in paths.RUN_FILES]
 
 
 def by_slug(names: Iterable[str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from linlab.pipeline.config import require_known
 from linlab.pipeline.outline import Item, Outline, load_outline
-from linlab.pipeline.plan import Plan, Wildcards, by_slug
+from linlab.pipeline.plan import Plan, Wildcards, by_slug, run_files
 from linlab.pipeline.specs import source_file, spec
 from linlab.reporting.templates import LAYOUTS, find_template, partials, template_names
 from linlab.store import paths
@@ -147,7 +147,3 @@ def _require_kind(key: str, package: str, kind: str) -> None:
 def data_files(datasets: list[str], analysed: bool = True) -> list[str]:
     patterns = [*paths.DATASET_FILES, *([paths.SEPARABILITY] if analysed else [])]
     return [paths.fill(pattern, dataset=dataset) for dataset in datasets for pattern in patterns]
-
-
-def run_files(runs: list[tuple[str, str]]) -> list[str]:
-    return [paths.fill(pattern, dataset=d, variant=v) for d, v in runs for pattern in paths.RUN_FILES]

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from linlab.pipeline.grading_plan import GradingPlan
-from linlab.pipeline.plan import Wildcards
-from linlab.pipeline.report_plan import ReportPlan, data_files, run_files
+from linlab.pipeline.plan import Wildcards, run_files
+from linlab.pipeline.report_plan import ReportPlan, data_files
 from linlab.pipeline.specs import spec
 from linlab.store import paths
 from linlab.support.shipped import PACKAGE

@@ -6,6 +6,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import NearestCentroid
 from sklearn.svm import SVC
 
+import linlab
 from linlab.grading.handout import key
 from linlab.methods import catalogue
 from tests.grading.marking.bench import BATCH, LAB, answer, conventions, mark, marker, outcome, textbook
@@ -57,6 +58,14 @@ def test_a_made_up_solution_earns_validity_alone_unless_the_start_is_free():
     made_up = [30, -28.11, 31]
     assert outcome(answer(marker(), made_up)) == ("review", 4, ["unexplained"])
     assert outcome(answer(marker(settings={"update": "batch"}), made_up)) == ("graded", 10, [])
+
+
+def test_an_odd_multiple_of_a_rare_way_needs_four_digits():
+    settings = {"update": "single", "rate": 0.5, "init": "ones"}
+    X, y = dhs5(1, 2)
+    rare = linlab.fit("perceptron", X, y, margin=1, **settings).weights * 6.52
+    assert answer(marker(settings=settings), rare.round(4)).score == 10
+    assert answer(marker(settings=settings), [float(f"{w:.3g}") for w in rare]).score < 10
 
 
 def test_few_digits_excuse_nothing():

@@ -39,7 +39,7 @@ class Comparison:
         ]
 
     def right(self) -> Explanation | None:
-        return self.plainly_right() or self.best(self._rare_banks())
+        return self.plainly_right() or self.best(self._rare_banks(), self._is_no_coincidence)
 
     def plainly_right(self) -> Explanation | None:
         """By a replay of a usual way, or by invariants that leave no doubt."""
@@ -65,11 +65,13 @@ class Comparison:
         allowed = self.by_invariants(invariants.allows) or self.by_invariants(partial(shuffled, self.answer))
         if allowed:
             return self.best(self._wrong_banks(), _is_the_very_result) or allowed
-        precise = self.readings[0][1].digits >= FEWEST_DIGITS_IN_A_CROWD
-        found = self.best(self._wrong_banks(), lambda each: precise or each.at_a_usual_scale)
+        found = self.best(self._wrong_banks(), self._is_no_coincidence)
         if found and found.hit and not found.faults:
             return found.at_fault("stopped-early", _stopped(found))
         return found
+
+    def _is_no_coincidence(self, found: Explanation) -> bool:
+        return self.readings[0][1].digits >= FEWEST_DIGITS_IN_A_CROWD or found.at_a_usual_scale
 
     def _rare_banks(self) -> Iterator[Bank]:
         case = self.case
