@@ -17,23 +17,12 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from benchmarks.timing import Row, best_of, cpu_time
+from tests.grading.classes import ASSIGNMENT
 
 OTTER = "otter-grader==7.0.0"
 CLASS, TIMED_WITH_OTTER = 200, 2
 TABLE = Path(__file__).parent.parent / "data" / "dhs5.csv"
 ANSWER = np.array([34, -30.4, 34.1])
-
-ASSIGNMENT = """\
-title: Perceptron lab
-datasets:
-  pair: {path: dhs5.csv, classes: [1, 2]}
-tasks:
-  batch:
-    dataset: pair
-    method: perceptron
-    settings: {update: batch, rate: 1, init: zeros}
-    points: 10
-"""
 
 PROGRAM = """\
 import numpy as np

@@ -14,7 +14,7 @@ def answered_task(assignment: Assignment, samples: Samples, spec: Mapping[str, A
 
     Settings are not compared: another rate gives a multiple of the answer, and any solution earns validity.
     """
-    if assignment.example or assignment.closed:
+    if not assignment.is_open:
         return None
     for name, task in assignment.tasks.items():
         source = assignment.datasets[task.dataset]

@@ -168,6 +168,11 @@ class Assignment(Settings):
         """Whether any task has data per student."""
         return any(isinstance(self.datasets[task.dataset], Personal) for task in self.tasks.values())
 
+    @property
+    def is_open(self) -> bool:
+        """Whether its answers must still be kept from students."""
+        return not (self.closed or self.example)
+
     def data_files(self) -> list[Path]:
         sources = [source for source in self.datasets.values() if isinstance(source, Source)]
         return sorted(

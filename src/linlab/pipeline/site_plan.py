@@ -19,7 +19,7 @@ class SitePlan:
         self.reports = [name for name, entry in self.config.reports.items() if entry.public]
 
     def inputs(self, wildcards: Wildcards) -> list[str]:
-        still_open = [a for a in self.grading_plan.assignments.values() if not (a.closed or a.example)]
+        still_open = [a for a in self.grading_plan.assignments.values() if a.is_open]
         return [
             *data_files(self.datasets, analysed=False),
             *run_files([run for name in self.reports for run in self.report_plan.runs(name)]),
