@@ -10,7 +10,8 @@ from linlab.grading.intake import entries
 from linlab.grading.intake.download import open_download
 from linlab.grading.intake.roster import read_roster
 from linlab.grading.intake.sheet import read_sheet
-from linlab.grading.intake.students import gather, slugs
+from linlab.grading.intake.students import slugs
+from linlab.grading.intake.unpacking import gather
 from linlab.support.errors import InputError
 from tests.grading.downloads import CANVAS_SHEET, MOODLE_SHEET, ROSTER, lay_out, zipped
 

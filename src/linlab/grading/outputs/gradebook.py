@@ -9,6 +9,10 @@ from linlab.grading.marked import Marked, MarkedTask, Record, Status, Text
 from linlab.grading.outputs.overrides import NO_HAND_IN, ForDiagnosis, ForStudent, ForTask
 from linlab.support.files import read_record, write_record
 
+PROVISIONAL = {
+    "en": "This score is provisional: a teacher will look at it.",
+    "zh": "此分数为暂定，老师将会复核。",
+}
 UNLISTED = {
     "en": "This hand-in fits nobody on the roster, or more than one. Put its name in the right "
     "student's row, under the heading `alias`, or accept it as it is.",

@@ -10,9 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from linlab.core.samples import Samples
 from linlab.grading.outputs.drawing import HEIGHT, WIDTH, Picture
-from linlab.grading.outputs.gradebook import Grade, Gradebook
+from linlab.grading.outputs.gradebook import PROVISIONAL, Grade, Gradebook
 from linlab.grading.outputs.tables import number
-from linlab.grading.outputs.uploads import PROVISIONAL
 from linlab.grading.wording import shown
 
 SamplesOf = Callable[[str, str], Samples]

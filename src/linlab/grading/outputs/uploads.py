@@ -1,19 +1,12 @@
 """Marks in the form that each platform takes back."""
 
 from html import escape
-from typing import Any
 
 from linlab.grading.intake.sheet import Sheet
 from linlab.grading.outputs import folder
-from linlab.grading.outputs.gradebook import Grade, Gradebook, TaskGrade
+from linlab.grading.outputs.gradebook import Grade, Gradebook
 from linlab.grading.outputs.tables import inert, number, plain_csv
 from linlab.readers.notes import count
-from linlab.support.files import to_json
-
-PROVISIONAL = {
-    "en": "This score is provisional: a teacher will look at it.",
-    "zh": "此分数为暂定，老师将会复核。",
-}
 
 
 def filled_sheet(sheet: Sheet, book: Gradebook, language: str) -> tuple[str, list[str]]:
@@ -46,29 +39,3 @@ def _comments(grade: Grade, language: str) -> list[str]:
         said = [found.text[language] for found in sure] + task.comments
         lines += [f"{task.marked.task}: {line}" for line in said]
     return lines
-
-
-def gradescope(grade: Grade, language: str) -> str:
-    """results.json. Without a score it holds only the reason, since no score is not a zero."""
-    remarks = [text[language] for text in grade.marked.remarks]
-    provisional = [PROVISIONAL[language]] if grade.status == "review" else []
-    output = "\n".join(filter(None, [*provisional, grade.comment, *remarks]))
-    results: dict[str, Any] = {"output": output, "output_format": "text"}
-    if grade.score is not None:
-        results |= {"score": grade.score, "tests": [_test(task, language) for task in grade.tasks]}
-    return to_json(results) + "\n"
-
-
-def _test(task: TaskGrade, language: str) -> dict[str, Any]:
-    marked = task.marked
-    texts = [mark.reason for mark in marked.marks] + [convention.text for convention in marked.conventions]
-    texts += [text for found in marked.diagnoses for text in (found.text, found.fix)] + marked.remarks
-    return {
-        "name": marked.task,
-        "score": task.score,
-        "max_score": marked.points,
-        "status": "passed" if task.score >= marked.points - 1e-9 else "failed",
-        "output": "\n".join(dict.fromkeys([*(text[language] for text in texts), *task.comments])),
-        "output_format": "text",
-        "visibility": "after_published",
-    }

@@ -12,6 +12,7 @@ from linlab.grading.marked import Marked
 from linlab.grading.outputs import folder, uploads
 from linlab.grading.outputs.class_page import MOST_SHOWN, class_page, similarity_table
 from linlab.grading.outputs.gradebook import Grade, Gradebook, decide
+from linlab.grading.outputs.gradescope import results_json
 from linlab.grading.outputs.handouts import write_handouts
 from linlab.grading.outputs.overrides import ForStudent, Overrides, outdated
 from linlab.grading.outputs.pages import feedback
@@ -42,7 +43,7 @@ def export(job: Job, source: dict[str, Any], overrides: str | None, sheet: str |
 
     pages = {slug: feedback(grade, book, work.marker.samples, language) for slug, grade in graded.items()}
     folder.refresh(out, folder.FEEDBACK, pages)
-    results = {slug: uploads.gradescope(grade, language) for slug, grade in graded.items()}
+    results = {slug: results_json(grade, language) for slug, grade in graded.items()}
     folder.refresh(out, folder.GRADESCOPE, results)
 
     table = grade_table(book, list(work.assignment.tasks))

@@ -12,7 +12,8 @@ from linlab.grading.assignment import Assignment
 from linlab.grading.intake.download import open_download
 from linlab.grading.intake.roster import read_roster
 from linlab.grading.intake.sheet import read_sheet
-from linlab.grading.intake.students import Class, Student, gather
+from linlab.grading.intake.students import Class, Student
+from linlab.grading.intake.unpacking import gather
 from linlab.grading.marked import Marked, MarkedTask, Status
 from linlab.grading.marking import Marker
 from linlab.grading.outputs import folder

@@ -1,0 +1,71 @@
+"""Each student's files, taken out of the download and kept beside their marks."""
+
+import shutil
+from hashlib import sha256
+from pathlib import Path
+
+from linlab.grading.intake.download import Download
+from linlab.grading.intake.entries import MOST_BYTES, MOST_FILES, Unreadable, unpack
+from linlab.grading.intake.people import Person
+from linlab.grading.intake.platforms import HandIn
+from linlab.grading.intake.sheet import Sheet
+from linlab.grading.intake.students import Class, Student, enrolled
+
+FAULTS = {
+    "empty": ("The hand-in is empty.", "提交内容为空。"),
+    "corrupt": ("{} is damaged and cannot be opened.", "{} 已损坏，无法打开。"),
+    "encrypted": ("{} is locked with a password.", "{} 设有密码。"),
+    "escapes": ("The archive names a path outside itself: {}.", "压缩包中的路径指向包外：{}。"),
+    "link": ("{} is a link or a device, not a file.", "{} 是链接或设备，不是文件。"),
+    "other-archive": ("{} is not packed as an ordinary zip.", "{} 不是普通的 zip 压缩格式。"),
+    "twice": ("There are two different files named {}.", "有两个不同的文件都叫 {}。"),
+    "too-deep": ("{} is nested too deep, or its name is too long.", "{} 嵌套过深或名称过长。"),
+    "too-large": (
+        f"The hand-in unpacks to over {MOST_BYTES >> 20} MB.",
+        f"解压后超过 {MOST_BYTES >> 20} MB。",
+    ),
+    "too-many": (f"The hand-in holds over {MOST_FILES:,} files.", f"文件数超过 {MOST_FILES} 个。"),
+}
+
+
+def gather(download: Download, roster: list[Person], sheet: Sheet | None, folder: Path) -> Class:
+    """Match the hand-ins with the lists, and unpack each into `folder`/<slug>."""
+    students = enrolled(download, roster, sheet)
+    for student, hand_in in zip(students, download.hand_ins, strict=False):
+        _store(student, hand_in, folder / student.slug)
+    kept = {student.slug for student in students if student.files}
+    for stale in folder.glob("*"):
+        if stale.is_dir() and stale.name not in kept:
+            shutil.rmtree(stale)
+    return Class(
+        platform=download.platform,
+        students=sorted(students, key=lambda student: student.student),
+        warnings=download.warnings,
+    )
+
+
+def _store(student: Student, hand_in: HandIn, folder: Path) -> None:
+    student.late, student.replaced = hand_in.late, tuple(hand_in.replaced)
+    try:
+        files = unpack(hand_in.entries)
+    except Unreadable as unreadable:
+        fault, file = unreadable.args
+        student.fault = {"en": FAULTS[fault][0].format(file), "zh": FAULTS[fault][1].format(file)}
+        student.handin = _digest(repr(sorted((entry.path, entry.size) for entry in hand_in.entries)).encode())
+        return
+    student.files, student.handin = tuple(files), _fingerprint(files)
+    held = {file.relative_to(folder).as_posix(): file for file in folder.rglob("*") if file.is_file()}
+    if held.keys() == files.keys() and all(held[name].read_bytes() == files[name] for name in files):
+        return
+    shutil.rmtree(folder, ignore_errors=True)
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def _fingerprint(files: dict[str, bytes]) -> str:
+    return _digest(repr([(name, _digest(data)) for name, data in files.items()]).encode())
+
+
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:16]
