@@ -5,7 +5,7 @@ import shutil
 
 from linlab.grading.outputs import folder
 from linlab.pipeline.job import Job
-from linlab.pipeline.jobs import grading, marking
+from linlab.pipeline.jobs import grading, handouts, marking
 from tests.grading.downloads import lay_out
 from tests.textbook import ROOT
 
@@ -34,34 +34,35 @@ def course(path, assignment=ASSIGNMENT):
     return path
 
 
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
 def read_rows(path):
     with path.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
 
 
-def source_of(path):
-    return {"file": str(path / "lab.yaml"), "out": str(path / "out"), "code": ""}
+def hand_out(path, roster=None, assignment="lab.yaml"):
+    lay_out(path, {"roster": roster} if roster else {})
+    job = Job([], [path / "receipt"], {})
+    handouts.hand_out(job, str(path / assignment), str(path / "out"), roster and str(path / "roster"))
+    return {(row["student"], row["task"]): row["answer"] for row in read_rows(path / "out/key.csv")}
 
 
-def grade(path, hand_ins, **texts):
+def grade(path, hand_ins, assignment="lab.yaml", **texts):
     """Grade these hand-ins in place of any before; `texts` are the roster, overrides and sheet."""
     shutil.rmtree(path / "in", ignore_errors=True)
     lay_out(path / "in", hand_ins)
     lay_out(path, texts)
     roster, overrides, sheet = (texts.get(n) and str(path / n) for n in ("roster", "overrides", "sheet"))
-    out, source = path / "out", source_of(path)
-    named = {
-        "grades": out / folder.GRADES,
-        "workbook": out / folder.WORKBOOK,
-        "gradebook": out / folder.GRADEBOOK,
-        "page": out / folder.CLASS_PAGE,
-        "similarity": out / folder.SIMILARITY,
-    }
-    marking.collect(Job([], [out / folder.CLASS], {}), source, str(path / "in"), roster, sheet)
-    marking.mark(Job([out / folder.CLASS], [out / folder.PART.format(0)], {}), source, 0, 1)
-    grading.export(Job([], [], named), source, overrides, sheet)
-    grading.compare(Job([], [], named), source)
-    return {row["student"]: row for row in read_rows(out / folder.GRADES)}
+    job, file, out = Job([], [path / "receipt"], {}), str(path / assignment), str(path / "out")
+    marking.collect(job, file, out, str(path / "in"), roster, sheet)
+    marking.mark(job, file, out, "", 0, 1)
+    grading.export(job, file, out, overrides, sheet)
+    return {row["student"]: row for row in read_rows(path / "out" / folder.GRADES)}
 
 
 def contents(path):

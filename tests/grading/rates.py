@@ -10,9 +10,10 @@ from collections import Counter
 from pathlib import Path
 
 from linlab.grading.assignment import Assignment
-from linlab.grading.marking import Marker
+from linlab.grading.marking.marker import files_in
 from linlab.support.settings import read_yaml
 from tests.grading.generated.answers import KINDS, assignments, hand_ins
+from tests.grading.marking.bench import marker_of
 
 SCRIPTS = Path(__file__).parent / "scripts"
 EXPECTED = read_yaml(SCRIPTS / "expected.yaml")
@@ -21,9 +22,9 @@ EXPECTED = read_yaml(SCRIPTS / "expected.yaml")
 def marked_class(task, folder, count, seed, kinds=KINDS):
     made = [hand_in for kind in kinds for hand_in in hand_ins(task, kind, count, seed)]
     path, submissions = task.write(folder / task.name, made)
-    marker = Marker(Assignment.load(path), "test")
+    marker = marker_of(Assignment.load(path))
     files = {file.stem: file for file in submissions.iterdir()}
-    return [(hand_in, marker.mark(hand_in.student, files[hand_in.student])) for hand_in in made]
+    return [(hand_in, marker.mark(hand_in.student, files_in(files[hand_in.student]))) for hand_in in made]
 
 
 def is_missed(hand_in, marked):
@@ -36,10 +37,10 @@ def is_missed(hand_in, marked):
 def marked_script(name, folder, markers):
     assignment = EXPECTED[name]["assignment"]
     if assignment not in markers:
-        markers[assignment] = Marker(Assignment.load(SCRIPTS / assignment), "test")
+        markers[assignment] = marker_of(Assignment.load(SCRIPTS / assignment))
     (folder / name).mkdir()
     shutil.copy(next(SCRIPTS.glob(f"{name}*")), folder / name / name)
-    return markers[assignment].mark(name, folder / name)
+    return markers[assignment].mark(name, files_in(folder / name))
 
 
 def is_as_expected(name, marked):

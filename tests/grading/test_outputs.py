@@ -11,9 +11,8 @@ import linlab
 from linlab.core.samples import Samples
 from linlab.grading.marked import Marked
 from linlab.grading.marking import Marker
+from linlab.grading.marking.bounded import BoundedMarker
 from linlab.grading.outputs.drawing import HEIGHT, WIDTH, Picture, aligned
-from linlab.pipeline.job import Job
-from linlab.pipeline.jobs import grading
 from linlab.support.errors import InputError
 from tests.grading.classes import (
     ASSIGNMENT,
@@ -24,10 +23,10 @@ from tests.grading.classes import (
     contents,
     course,
     grade,
+    hand_out,
     read_rows,
-    source_of,
 )
-from tests.grading.downloads import CANVAS_SHEET, MOODLE_SHEET, lay_out
+from tests.grading.downloads import CANVAS_SHEET, MOODLE_SHEET
 
 CLASS = {"001.yaml": RIGHT, "002.yaml": EARLY, "003.yaml": MADE_UP, "004.zip": "not a zip"}
 ROSTER = "student,name\n001,Ann\n002,Bo\n003,Cy\n004,Dee\n005,Eve\n"
@@ -100,8 +99,8 @@ def test_two_builds_give_the_same_bytes(tmp_path):
 def test_a_late_hand_in_marks_one_and_a_withdrawn_one_leaves_nothing(lab, monkeypatch):
     grade(lab, CLASS, roster=ROSTER)
     dates = {path: path.stat().st_mtime_ns for path in lab.glob("out/feedback/*")}
-    marked, mark = [], Marker.mark
-    monkeypatch.setattr(Marker, "mark", lambda *given: marked.append(given[1]) or mark(*given))
+    marked, mark = [], BoundedMarker.mark
+    monkeypatch.setattr(BoundedMarker, "mark", lambda *given: marked.append(given[1]) or mark(*given))
     assert outcome(grade(lab, CLASS | {"005.yaml": RIGHT}, roster=ROSTER)["005"]) == ("graded", "10")
     assert marked == ["005"]
     assert all(path.stat().st_mtime_ns == date for path, date in dates.items())
@@ -111,7 +110,7 @@ def test_a_late_hand_in_marks_one_and_a_withdrawn_one_leaves_nothing(lab, monkey
 
 def test_a_changed_assignment_marks_everyone_again(lab):
     grade(lab, CLASS)
-    assert grade(course(lab, ASSIGNMENT.replace("10", "20")), {"001.yaml": RIGHT})["001"]["score"] == "20"
+    assert grade(course(lab, ASSIGNMENT.replace("10", "20")), CLASS)["001"]["score"] == "20"
 
 
 def test_a_fault_in_marking_costs_one_student_and_is_not_kept(lab, monkeypatch):
@@ -242,9 +241,8 @@ def test_gradescope_results(lab):
 
 
 def test_handouts_key_and_grading_agree(tmp_path):
-    lab = lay_out(course(tmp_path, PERSONAL), {"roster": ROSTER})
-    grading.hand_out(Job([], [], {}), source_of(lab), str(lab / "roster"))
-    key = {row["student"]: row["answer"] for row in read_rows(lab / "out/key.csv")}
+    lab = course(tmp_path, PERSONAL)
+    key = {student: answer for (student, _), answer in hand_out(lab, ROSTER).items()}
     assert len(set(key.values())) == 5
 
     table = np.loadtxt(next(lab.glob("out/handouts/002/*.csv")), delimiter=",", skiprows=1)

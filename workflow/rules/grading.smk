@@ -1,22 +1,22 @@
-from functools import partial
+import re
 
 from linlab.grading.outputs import folder
-from linlab.pipeline.grading_plan import PARTS, summary, templates
+from linlab.pipeline.grading_plan import PARTS, templates
+from linlab.pipeline.receipts import told
 
 
 # On a cluster, only the marking is sent off.
 localrules:
     collect_hand_ins,
     export_grades,
-    compare_class,
     hand_out,
+    grading_file,
 
 
+# The outputs are receipts. pipeline/receipts.py says why.
 rule collect_hand_ins:
-    input:
-        partial(grading_plan.restored_secret, folder.CLASS),
     output:
-        paths.GRADING + folder.CLASS,
+        paths.RECEIPT.replace("{step}", "collect"),
     log:
         "logs/grading/{assignment}/collect.log",
     priority: 1
@@ -24,13 +24,14 @@ rule collect_hand_ins:
         spec=grading_plan.collect,
     run:
         workers.call(input, output, params, log)
+        print(told(log[0]), end="")
 
 
 rule mark:
     input:
         rules.collect_hand_ins.output,
     output:
-        paths.GRADING + folder.PART.format("{part}"),
+        paths.RECEIPT.replace("{step}", "mark-{part}"),
     log:
         "logs/grading/{assignment}/mark-{part}.log",
     priority: 1  # the longest jobs, so they start first
@@ -42,53 +43,46 @@ rule mark:
 
 rule export_grades:
     input:
+        rules.collect_hand_ins.output,
         expand(rules.mark.output, part=range(PARTS), allow_missing=True),
         templates(),
     output:
-        grades=paths.GRADING + folder.GRADES,
-        workbook=paths.GRADING + folder.WORKBOOK,
-        gradebook=paths.GRADING + folder.GRADEBOOK,
+        paths.RECEIPT.replace("{step}", "export"),
     log:
         "logs/grading/{assignment}/export.log",
     params:
         spec=grading_plan.export,
     run:
         workers.call(input, output, params, log)
-        print(summary(output.gradebook))
-
-
-rule compare_class:
-    input:
-        rules.export_grades.output,
-    output:
-        page=paths.GRADING + folder.CLASS_PAGE,
-        similarity=paths.GRADING + folder.SIMILARITY,
-    log:
-        "logs/grading/{assignment}/compare.log",
-    params:
-        spec=grading_plan.compare,
-    run:
-        workers.call(input, output, params, log)
-        print(f"The review queue is in {output.page}.")
+        print(told(log[0]), end="")
 
 
 rule hand_out:
     input:
-        partial(grading_plan.restored_secret, folder.KEY_TABLE),
         templates(),
     output:
-        table=paths.GRADING + folder.KEY_TABLE,
-        page=paths.GRADING + folder.KEY_PAGE,
+        paths.RECEIPT.replace("{step}", "handouts"),
     log:
         "logs/grading/{assignment}/handouts.log",
     params:
         spec=grading_plan.hand_out,
     run:
         workers.call(input, output, params, log)
-        print(f"The key is {output.page}, and the handouts are beside it.")
+        print(told(log[0]), end="")
 
 
-# Grading ends with the class page, which holds the review queue and must never lag behind the marks.
+# So that one of these files can be asked for by its name.
+rule grading_file:
+    input:
+        grading_plan.maker,
+    output:
+        update(paths.GRADING + "{file}"),
+    wildcard_constraints:
+        file="|".join(map(re.escape, folder.ASKED_FOR)),
+    run:
+        pass
+
+
 rule grade:
     input:
         grading_plan.class_pages,

@@ -17,6 +17,7 @@ COMMANDS = {
     "init": "Make a course folder of your own.",
     "run": "Run Snakemake in a course folder, with any of its arguments.",
     "handouts": "Write each student's handout, and the teacher's key.",
+    "issue": "Accept a change to an assignment that was handed out, or start it again with new data.",
     "check": "Tell a student whether their work is readable, complete and valid.",
     "grade": "Mark a class's hand-ins, with feedback for each.",
 }

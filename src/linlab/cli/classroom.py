@@ -1,17 +1,18 @@
 """What `grade` and `handouts` share: a course folder of one assignment, made for the run and then removed."""
 
-import shutil
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from filelock import FileLock, Timeout
+
 from linlab.grading.outputs import folder
 from linlab.pipeline.launch import build
-from linlab.store import paths
+from linlab.pipeline.receipts import told
 from linlab.support.errors import InputError
-from linlab.support.files import to_json, write_file
+from linlab.support.files import WORKING_FOLDER, to_json, write_file
 
 NAME = "assignment"
-WORKSPACE = ".linlab-run-"
 OURS = (
     *(Path(inner).parts[0] for inner in (folder.FEEDBACK, folder.GRADESCOPE, folder.UPLOAD, folder.CLASS)),
     *(
@@ -26,7 +27,8 @@ OURS = (
 MARKER = "records/.gitignore"
 
 
-def build_into(out: Path, target: str, assignment: Path, inputs: dict[str, Path | None]) -> None:
+def build_into(out: Path, target: str, assignment: Path, inputs: dict[str, Path | None]) -> str:
+    """Returns what the jobs have to tell."""
     given = {what: path for what, path in {"path": assignment, **inputs}.items() if path}
     for path in given.values():
         if not path.exists():
@@ -36,18 +38,21 @@ def build_into(out: Path, target: str, assignment: Path, inputs: dict[str, Path 
                 f"{path} is among the results in {out}, and would be replaced. Move it elsewhere."
             )
     _claim(out)
-    with TemporaryDirectory(prefix=WORKSPACE, dir=out) as temporary:
-        course = Path(temporary).absolute()
-        entry = {what: str(path.absolute()) for what, path in given.items()}
-        write_file(course / "config" / "config.yaml", to_json({"assignments": {NAME: entry}}))
-        results = course / paths.path(paths.GRADING, assignment=NAME)
-        results.parent.mkdir(parents=True)
-        results.symlink_to(out.absolute())
-        build(course, [target, "--forceall"], progress=lambda done, total: None)
+    entry = {what: str(path.absolute()) for what, path in {**given, "output": out}.items()}
+    os.environ[WORKING_FOLDER] = str(Path.cwd())
+    try:
+        with FileLock(out / "records" / ".lock", timeout=0), TemporaryDirectory(prefix="linlab-") as course:
+            write_file(Path(course, "config", "config.yaml"), to_json({"assignments": {NAME: entry}}))
+            build(Path(course), [target], progress=lambda done, total: None)
+            return "".join(map(told, sorted(Path(course).glob("logs/grading/*/*.log"))))
+    except Timeout:
+        raise InputError(f"Another linlab is at work in {out}. Wait until it has finished.") from None
+    finally:
+        del os.environ[WORKING_FOLDER]
 
 
 def _claim(out: Path) -> None:
-    """Results are replaced and stale ones removed, so whatever bears their names must be linlab's own."""
+    """A folder that is new to linlab must not use its names."""
     if out.is_file():
         raise InputError(f"{out} is a file. -o names a folder.")
     if not any((out / sign).exists() for sign in (MARKER, folder.CLASS, folder.KEY_PAGE)):
@@ -56,5 +61,3 @@ def _claim(out: Path) -> None:
         if not any(out.glob("*")):
             write_file(out / ".gitignore", "*\n")
         write_file(out / MARKER, "*\n")
-    for left_by_a_kill in out.glob(f"{WORKSPACE}*"):
-        shutil.rmtree(left_by_a_kill)

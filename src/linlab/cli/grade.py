@@ -33,19 +33,18 @@ def run(args: argparse.Namespace) -> None:
     if out.resolve().is_relative_to(args.submissions.resolve()):
         raise InputError(f"-o {out} lies within {args.submissions}, where it would pass for a student.")
     assignment = Assignment.load(args.assignment)
-    if args.overrides:  # a slip is reported while the last results still stand
+    if args.overrides:  # a slip is reported before the class is marked
         Overrides.load(args.overrides, assignment)
-    before = _records(out)
-    build_into(out, "grade", args.assignment, inputs)
-    book = read_record(out / folder.GRADEBOOK)
-    if not book["grades"]:
+    if args.submissions.is_dir() and not any(args.submissions.glob("[!.]*")):
         raise InputError(f"{args.submissions} holds no hand-ins. Give each student a folder or a file in it.")
+    before = _records(out)
+    said = build_into(out, "grade", args.assignment, inputs)
+    book = read_record(out / folder.GRADEBOOK)
     after = _records(out)
     hand_ins = [grade["who"]["slug"] for grade in book["grades"] if grade["who"]["handin"]]
     kept = sum(before.get(slug) == after[slug] for slug in hand_ins)
     print(f"Hand-ins: {len(hand_ins) - kept} marked now, {kept} unchanged.")
-    print(book["summary"])
-    print(f"The marks are in {out / folder.GRADES}; the review queue is in {out / folder.CLASS_PAGE}.")
+    print(said, end="")
 
 
 def _records(out: Path) -> dict[str, int]:

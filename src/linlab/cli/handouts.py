@@ -5,8 +5,6 @@ from pathlib import Path
 
 from linlab.cli.classroom import build_into
 from linlab.grading.assignment import Assignment
-from linlab.grading.outputs import folder
-from linlab.grading.secret import secret_path, uses_course_secret
 from linlab.support.errors import InputError
 
 
@@ -22,7 +20,4 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             f"{args.assignment} gives each student their own data. Name them with --roster FILE."
         )
-    build_into(out, "handouts", args.assignment, {"roster": args.roster})
-    print(f"The handouts are in {out / folder.HANDOUTS}. Keep {out / folder.KEY_PAGE} to yourself.")
-    if assignment.personal and uses_course_secret(assignment):
-        print(f"Back up {secret_path(assignment)}: grading needs it to make the same data again.")
+    print(build_into(out, "handouts", args.assignment, {"roster": args.roster}), end="")

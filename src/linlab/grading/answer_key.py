@@ -1,28 +1,98 @@
-"""Whether a run gives away the answer to a task."""
+"""Whether something public gives away the answer to a task. It is judged as a hand-in would be."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
-from linlab.core.samples import Samples
+import numpy as np
+
+from linlab.core.model import Model
+from linlab.core.samples import Floats, Samples
+from linlab.grading.answers.answer import Answer
+from linlab.grading.answers.written import Written
 from linlab.grading.assignment import Assignment
-from linlab.grading.marking.cases import read_dataset
-from linlab.readers.source import Source
+from linlab.grading.issuing.cases import Cases
+from linlab.grading.marking.marks import marked_task
+from linlab.grading.marking.result import Result
+from linlab.grading.replay.case import Case
+from linlab.grading.replay.search import explain
+
+MOSTLY = 0.75  # of a task's samples; data that holds this share of them is much the same data
+STEPS_TRIED = 4
 
 
-def answered_task(assignment: Assignment, samples: Samples, spec: Mapping[str, Any]) -> str | None:
-    """The first task of an open assignment with this method and these samples.
+@dataclass(frozen=True, eq=False)
+class PublicRun:
+    settings: Mapping[str, Any]
+    model: Model | None
+    weights: Floats | None
+    steps: Floats
+    """The weights after each update, where they are one vector."""
 
-    Settings are not compared: another rate gives a multiple of the answer, and any solution earns validity.
-    """
-    if not assignment.is_open:
-        return None
-    for name, task in assignment.tasks.items():
-        source = assignment.datasets[task.dataset]
-        if isinstance(source, Source) and task.method in _methods(spec):
-            ours, theirs = _classes(read_dataset(assignment, task.dataset, source)[0]), _classes(samples)
-            if ours == theirs or (spec["method"] == "pairwise" and ours <= theirs):
+
+class AnswerKey:
+    """The tasks of one assignment, against one public data set in each form that is shown."""
+
+    def __init__(self, cases: Cases, forms: list[Samples]) -> None:
+        self.assignment = cases.assignment
+        places = [_places(form) for form in forms]
+        self.tasks: list[tuple[str, Case, bool]] = []
+        for name in self.assignment.tasks:
+            personal = cases.is_personal(name)
+            for student in [person.id for person in cases.issue.people] if personal else [""]:
+                related = any(_holds_most(where, cases.samples(name, student)) for where in places)
+                if related or not personal:  # any line happens to separate the data of somebody in a class
+                    self.tasks.append((name, cases.of(name, student), related))
+
+    def verdict_given(self) -> str | None:
+        """The first task whose question, whether the classes are separable, a report on this data answers."""
+        for name, case, related in self.tasks:
+            if related and (
+                "separable" in case.task.require or Result.of(case, Answer("", separable=False)).found
+            ):
                 return name
-    return None
+        return None
+
+    def answered_by(self, run: PublicRun) -> str | None:
+        """The first task for which the run shows a result that earns marks."""
+        for name, case, related in self.tasks:
+            if related and case.task.method in _methods(run.settings):
+                return name
+            if any(
+                _earns(self.assignment, name, case, shown, related) for shown in _shown(run, case, related)
+            ):
+                return name
+        return None
+
+
+def _shown(run: PublicRun, case: Case, related: bool) -> Iterator[Answer]:
+    """What a student could copy. On other data, only the result: among many steps, one fits by chance."""
+    if not case.shape:
+        if related and run.model and case.task.classify:
+            labels = [*map(str, case.samples.classes)]
+            decided = run.model.decide(case.points)
+            own = run.model.decide(case.samples.X)  # the run's classes may be other ones, in another order
+            names = {c: labels[np.bincount(case.samples.y[own == c]).argmax()] for c in set(own.tolist())}
+            yield Answer("", predictions=tuple(names.get(c, "") for c in decided.tolist()))
+        return
+    found = [] if run.weights is None else [run.weights]
+    if related and run.weights is not None and run.weights.ndim == 2:
+        found += [*run.weights, *(one - other for one, other in combinations(run.weights, 2))]
+    if related and len(run.steps) and run.steps.shape[1:] == case.shape:
+        best = min(run.steps, key=lambda a: min(case.errors(a), case.errors(-a)))
+        found += [best, *run.steps[:STEPS_TRIED]]
+    yield from (Answer("", Written.from_values(a)) for a in found if a.shape == case.shape)
+
+
+def _earns(assignment: Assignment, name: str, case: Case, answer: Answer, related: bool) -> bool:
+    found = explain(case, answer, guess_slips=related)
+    if case.endless and not (related or found.hit):  # such a task allows so many errors that any line may do
+        return False
+    marks = {mark.name: mark for mark in marked_task(name, assignment, case, Result(answer, found)).marks}
+    valid = 0 < marks["validity"].possible <= marks["validity"].earned
+    return valid or (marks["algorithm"].earned > 0 and "unexplained" not in found.names)
 
 
 def _methods(spec: Mapping[str, Any]) -> set[str]:
@@ -30,6 +100,21 @@ def _methods(spec: Mapping[str, Any]) -> set[str]:
     return {spec["method"], *(_methods(base) if isinstance(base, Mapping) else [base] if base else [])}
 
 
-def _classes(samples: Samples) -> set[frozenset[tuple[float, ...]]]:
-    """Whatever the classes are called, and in whatever order they and their samples stand."""
-    return {frozenset(map(tuple, samples.X[samples.y == i].tolist())) for i in range(len(samples.classes))}
+def _places(samples: Samples) -> dict[bytes, int]:
+    """Each sample's class."""
+    return dict(zip(_points(samples), samples.y.tolist(), strict=True))
+
+
+def _points(samples: Samples) -> Iterator[bytes]:
+    """Whatever the order of the columns, and in single precision."""
+    return (row.tobytes() for row in np.sort(samples.X, axis=1).astype(np.float32) + 0)
+
+
+def _holds_most(places: dict[bytes, int], samples: Samples) -> bool:
+    """With each of their classes in a class of its own, whatever that is called."""
+    pairs = Counter(zip(samples.y.tolist(), map(places.get, _points(samples)), strict=True))
+    matched: dict[int, int] = {}
+    for ours, theirs in (pair for pair, _ in pairs.most_common()):
+        if theirs is not None and ours not in matched and theirs not in matched.values():
+            matched[ours] = theirs
+    return len(matched) > 1 and sum(map(pairs.__getitem__, matched.items())) >= MOSTLY * len(samples)

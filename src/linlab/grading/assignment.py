@@ -81,7 +81,7 @@ class Task(Settings):
     allow_edits: bool = False
     """Moving samples is free, if declared."""
     classify: tuple[tuple[float, ...], ...] = ()
-    """For a model without weights: the points whose `predictions` are asked. Unset: the samples."""
+    """For a model without weights: the points whose `predictions` are asked. Unset: handouts pick some."""
 
     @field_validator("require", mode="before")
     @classmethod
@@ -122,7 +122,10 @@ class Assignment(Settings):
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        given = read_yaml(path)
+        return cls.of(read_yaml(path), path)
+
+    @classmethod
+    def of(cls, given: Any, path: Path) -> Self:
         if isinstance(given, Mapping):
             if isinstance(given.get("format"), int) and given["format"] > FORMAT:
                 raise InputError(f"{path} was written for a newer linlab. Upgrade linlab to open it.")
@@ -162,6 +165,19 @@ class Assignment(Settings):
     @property
     def max_score(self) -> float:
         return sum(task.points for task in self.tasks.values())
+
+    @property
+    def used_datasets(self) -> list[str]:
+        return list(dict.fromkeys(task.dataset for task in self.tasks.values()))
+
+    @property
+    def has_function(self) -> bool:
+        return any(task.function for task in self.tasks.values())
+
+    @property
+    def draws(self) -> bool:
+        """Whether it needs data that must be secret: each student's own, or unseen data."""
+        return self.personal or self.has_function
 
     @property
     def personal(self) -> bool:

@@ -9,9 +9,9 @@ from typing import Any
 from linlab.core.model import UNDECIDED
 from linlab.core.samples import Samples
 from linlab.grading.assignment import FORMAT, Assignment
+from linlab.grading.issuing.cases import Cases
+from linlab.grading.issuing.public import as_csv, data_file, header
 from linlab.grading.marked import Text, Weights
-from linlab.grading.marking import Marker
-from linlab.grading.marking.public import as_csv, data_file, header
 from linlab.grading.replay.case import Case
 from linlab.grading.wording import say, shown
 
@@ -58,9 +58,9 @@ class Solution:
     separable: bool
 
 
-def handout(marker: Marker, student: str | None) -> Handout:
-    assignment = marker.assignment
-    cases = {name: marker.cases.of(name, student) for name in assignment.tasks}
+def handout(issued: Cases, student: str | None) -> Handout:
+    assignment = issued.assignment
+    cases = {name: issued.of(name, student) for name in assignment.tasks}
     sheets = [
         Sheet(
             name,
@@ -78,8 +78,8 @@ def handout(marker: Marker, student: str | None) -> Handout:
     )
 
 
-def key(marker: Marker, student: str | None) -> list[Solution]:
-    return [_solution(name, marker.cases.of(name, student)) for name in marker.assignment.tasks]
+def key(issued: Cases, student: str | None) -> list[Solution]:
+    return [_solution(name, issued.of(name, student)) for name in issued.assignment.tasks]
 
 
 def _solution(name: str, case: Case) -> Solution:

@@ -81,6 +81,8 @@ class MarkedTask(Record):
     reference: Weights | None = None
     errors: int | None = None
     iterations: int | None = None
+    separable: bool | None = None
+    """As the student states it."""
     reference_updates: int | None = None
     first_difference: Difference | None = None
     start: list[float] | None = None

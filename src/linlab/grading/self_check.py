@@ -5,13 +5,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from linlab.grading.assignment import Assignment
+from linlab.grading.issuing.issue import Issue
 from linlab.grading.marked import MarkedTask, Text
-from linlab.grading.marking import Marker
+from linlab.grading.marking.bounded import BoundedMarker
+from linlab.grading.marking.marker import UNFILLED, Marker, files_in
+from linlab.grading.marking.verdicts import NO_RESULT
+from linlab.grading.replay.case import Case
 from linlab.grading.wording import say
 from linlab.support.errors import InputError
 
+OF_THE_DATA = {"data-typo", "data-edited"}
 # The rest of the diagnoses concern the algorithm, which is the teacher's to mark.
-TOLD = {"crashed", "no-stop", "not-finite", "zero-vector", "data-typo", "data-edited"}
+TOLD = {"crashed", "no-stop", "not-finite", "zero-vector", *OF_THE_DATA}
 
 
 class Checked(NamedTuple):
@@ -27,17 +32,28 @@ def self_check(assignment: Assignment, submission: Path) -> Checked:
     if not submission.exists():
         raise InputError(f"{submission}: no such file or folder.")
     language = assignment.language
-    marked = Marker(assignment, secret="self-check").mark("", submission)
-    if not marked.tasks or (marked.teacher and all(task.status == "missing" for task in marked.tasks)):
+    marker = Marker(Issue.of(assignment, seed="self-check"))
+    marker.cases.prepare([])
+    cases = {name: marker.cases.of(name, None) for name in assignment.tasks}
+    for case in filter(_hides_verdict, cases.values()):
+        case.separable, case.endless = False, case.seeks_no_errors or case.endless
+    with BoundedMarker(marker) as bounded:
+        marked = bounded.mark("", files_in(submission))
+    nothing = all(task.status == "missing" for task in marked.tasks) and UNFILLED not in marked.teacher
+    if not marked.tasks or (marked.teacher and nothing):
         why = [text[language] for text in marked.remarks or marked.teacher] or ["It holds no files."]
         raise InputError(f"{submission}: {' '.join(why)}")
     lines, ready = [remark[language] for remark in marked.remarks], not marked.remarks
     for task in marked.tasks:
-        problems = list(dict.fromkeys(text[language] for text in _problems(task)))
+        about_verdict = _hides_verdict(case := cases[task.task])
+        found = _whatever_the_verdict(task, case) if about_verdict else _problems(task)
+        problems = list(dict.fromkeys(text[language] for text in found))
         ready &= not problems
         verdict = (
             say("not ready", "尚有问题")
             if problems
+            else say("readable and complete", "可读取且完整")
+            if about_verdict and task.errors != 0
             else say("readable, complete and valid", "可读取、完整且有效")
         )
         lines += [f"{task.task}: {verdict[language]}", *(f"  - {problem}" for problem in problems)]
@@ -56,3 +72,26 @@ def _problems(marked: MarkedTask) -> Iterator[Text]:
     for mark in marked.marks:
         if mark.name == "validity" and mark.earned < mark.possible:
             yield mark.reason
+
+
+def _hides_verdict(case: Case) -> bool:
+    """Whether marks hang on it. Such a task is always checked as if the classes overlapped."""
+    return "separable" in case.task.require or case.verdict_may_answer
+
+
+def _whatever_the_verdict(marked: MarkedTask, case: Case) -> Iterator[Text]:
+    """Errors are allowed exactly where the classes overlap. So they are held against the student's own
+    verdict, and never against the true one."""
+    yield from marked.gaps
+    yield from (diagnosis.text for diagnosis in marked.diagnoses if diagnosis.name in TOLD - OF_THE_DATA)
+    if marked.handed_in is None and marked.separable is not None:
+        if marked.separable or not case.verdict_may_answer:
+            yield NO_RESULT
+    elif marked.errors and case.seeks_no_errors and case.verdict_may_answer and marked.separable is not False:
+        N = len(case.samples)
+        yield say(
+            f"Samples wrong or on the boundary: {marked.errors} of {N}. "
+            "If you find that no weights separate the classes, add `separable: false`.",
+            f"{N} 个样本中有 {marked.errors} 个错分或落在分界面上。"
+            "若你认为样本不可分，请写上 `separable: false`。",
+        )

@@ -29,6 +29,8 @@ class AssignmentEntry(Settings):
     """Unset: data/private/<name>/overrides.yaml, if there."""
     sheet: str | None = None
     """Canvas's or Moodle's export. Unset: data/private/<name>/sheet.csv, if there."""
+    output: str | None = None
+    """The folder for its handouts and marks. Unset: results/grading/<name>."""
 
     @model_validator(mode="before")
     @classmethod

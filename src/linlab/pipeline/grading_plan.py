@@ -6,18 +6,22 @@ each take a share of the class, and keep every record whose hand-in has not chan
 
 import os
 import shutil
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from linlab.grading.assignment import Assignment
+from linlab.grading.issuing.issue import read_facts
+from linlab.grading.issuing.lookup import awaits_upgrade
+from linlab.grading.issuing.places import Places
 from linlab.grading.outputs import folder
-from linlab.grading.secret import secret_path, uses_course_secret
 from linlab.pipeline.assignment_entry import PRIVATE
 from linlab.pipeline.failures import mistakes_in_words
 from linlab.pipeline.plan import Plan, Wildcards, by_slug
+from linlab.pipeline.receipts import is_void
 from linlab.pipeline.specs import code_digest, spec
 from linlab.store import paths
-from linlab.support.files import read_record
+from linlab.support.errors import InputError
 from linlab.support.shipped import PACKAGE
 
 PARTS = 4  # fixed, so that results/ does not depend on the number of cores
@@ -29,6 +33,7 @@ class GradingPlan:
         self.names = by_slug(self.entries)
         self.files = {name: entry.assignment_file(name) for name, entry in self.entries.items()}
         self.assignments = {name: Assignment.load(file) for name, file in self.files.items()}
+        self.places = {name: Places.of(file) for name, file in self.files.items()}
 
     def find(self, name: str, what: str) -> str | None:
         with mistakes_in_words():
@@ -38,23 +43,64 @@ class GradingPlan:
         path = self.find(name, what)
         return path is not None and Path(path).exists()
 
+    def out(self, name: str) -> Path:
+        return Path(self.entries[name].output or paths.fill(paths.GRADING, assignment=name))
+
     def handed_in(self) -> list[str]:
-        return [name for name in self.entries if self.has(name, "submissions")]
+        """A folder that is only made ready for them does not count, unless there were hand-ins before."""
+        found = {
+            name: Path(self.find(name, "submissions") or "")
+            for name in self.entries
+            if self.has(name, "submissions")
+        }
+        return [
+            name
+            for name, path in found.items()
+            if path.is_file() or any(path.glob("[!.]*")) or (self.out(name) / folder.GRADES).exists()
+        ]
 
     def has_students(self, name: str) -> bool:
         return not self.assignments[name].personal or self.has(name, "roster")
 
     def results(self, wildcards: Wildcards) -> list[str]:
-        """All that can be made now."""
-        graded = [output(name, folder.CLASS_PAGE) for name in self.handed_in()]
-        return graded + [output(name, folder.KEY_TABLE) for name in self.entries if self.has_students(name)]
+        """All that can be made now. Once hand-ins are in, nothing new goes out unless it is asked for."""
+        graded = self.handed_in()
+        ready = [name for name in self.entries if self.has_students(name)]
+        ready = [name for name in ready if name not in graded or not self._would_issue_more(name)]
+        return [receipt(name, "export") for name in graded] + [receipt(name, "handouts") for name in ready]
+
+    def _would_issue_more(self, name: str) -> bool:
+        assignment, places = self.assignments[name], self.places[name]
+        with mistakes_in_words():
+            facts = read_facts(places.record) if places.record.exists() else None
+        if facts and facts["handed_out"]:
+            return not assignment.example and bool(assignment.tasks.keys() - facts["assignment"]["tasks"])
+        return assignment.personal and not (assignment.example or self._went_out_unrecorded(name))
+
+    def _went_out_unrecorded(self, name: str) -> bool:
+        places = self.places[name]
+        return awaits_upgrade(places) or not (
+            places.record.exists() or folder.handouts_in(self.out(name)) is None
+        )
+
+    def take_over(self) -> None:
+        """At the start of any build, so that what the teacher changes afterwards is known to be a change."""
+        for name in [name for name in self.entries if self._went_out_unrecorded(name)]:
+            from linlab.grading.intake.roster import read_roster
+            from linlab.grading.issuing.ledger import Ledger
+
+            with suppress(InputError):  # the assignment's own jobs report it
+                roster = self.entries[name].find(name, "roster")
+                Ledger(self.assignments[name], self.out(name)).take_over(
+                    read_roster(Path(roster)) if roster else []
+                )
 
     def class_pages(self, wildcards: Wildcards) -> list[str]:
         ready = self.handed_in()
         for name in (name for name in self.entries if name not in ready):
             place = self.entries[name].submissions or f"{PRIVATE / name}/submissions/ or submissions.zip"
             print(f"{name}: no hand-ins yet. They go in {place}.")
-        return [output(name, folder.CLASS_PAGE) for name in ready]
+        return [receipt(name, "export") for name in ready]
 
     def keys(self, wildcards: Wildcards) -> list[str]:
         ready = [name for name in self.entries if self.has_students(name)]
@@ -63,58 +109,70 @@ class GradingPlan:
             print(
                 f"{name}: each student has their own data, so handouts need the roster. It goes in {place}."
             )
-        return [output(name, folder.KEY_TABLE) for name in ready]
+        return [receipt(name, "handouts") for name in ready]
 
-    def _spec(self, job: str, wildcards: Wildcards, *inputs: str, **settings: object) -> str:
+    def maker(self, wildcards: Wildcards) -> str:
+        """The receipt that stands for a file which is asked for by name."""
+        step = "handouts" if wildcards.file in (folder.KEY_PAGE, folder.KEY_TABLE) else "export"
+        return receipt(self.names[wildcards.assignment], step)
+
+    def _spec(self, job: str, name: str, *inputs: str, undone: int = 0, **settings: object) -> str:
         """The teacher's files are watched through stamps, not as inputs: Snakemake would miss a file that
         is replaced by an older one or changed within a folder, and take a brace in a name for a wildcard."""
-        name = self.names[wildcards.assignment]
-        methods = [task.reference_method() for task in self.assignments[name].tasks.values()]
-        code = {type(part).__module__ for method in methods for part in method.parts()}
         found = {what: self.find(name, what) for what in inputs}
         own = [self.files[name], *map(os.path.relpath, self.assignments[name].data_files())]
-        source = {
-            "file": str(self.files[name]),
-            "out": output(name, ""),
-            "code": code_digest("linlab.pipeline.jobs.marking", *sorted(code)),
-        }
         stamps = [stamp(str(path)) for path in [*own, *found.values()] if path]
-        stamps.append(bool(shutil.which("octave-cli")))  # once it is there, MATLAB hand-ins get their turn
-        return spec(job, code, stamps, source=source, **found, **settings)
+        settings |= {"file": str(self.files[name]), "out": str(self.out(name))}
+        return spec(job, self._methods(name), [*stamps, undone], **found, **settings)
+
+    def _methods(self, name: str) -> list[str]:
+        methods = [task.reference_method() for task in self.assignments[name].tasks.values()]
+        return sorted({type(part).__module__ for method in methods for part in method.parts()})
+
+    def _undone(self, name: str, step: str, kind: str) -> int:
+        """Not 0 once a file that the step wrote is gone, or what was issued has changed."""
+        left, out = Path(receipt(name, step)), self.out(name)
+        if not left.exists():
+            return 0
+        with mistakes_in_words():
+            written = [*folder.own(out, kind).digests, folder.WRITTEN.format(kind)]
+            void = is_void(left, self.places[name]) or not all(
+                os.path.lexists(out / file) for file in written
+            )
+        return left.stat().st_mtime_ns if void else 0
 
     def collect(self, wildcards: Wildcards) -> str:
-        return self._spec("marking.collect", wildcards, "submissions", "roster", "sheet")
+        name = self.names[wildcards.assignment]
+        undone = self._undone(name, "collect", "hand-ins")
+        return self._spec("marking.collect", name, "submissions", "roster", "sheet", undone=undone)
 
     def mark(self, wildcards: Wildcards) -> str:
-        return self._spec("marking.mark", wildcards, part=int(wildcards.part), parts=PARTS)
+        name = self.names[wildcards.assignment]
+        code = code_digest("linlab.pipeline.jobs.marking", *self._methods(name))
+        octave = bool(shutil.which("octave-cli"))  # once it is there, MATLAB hand-ins get their turn
+        return self._spec(
+            "marking.mark", name, undone=octave, marker=code, part=int(wildcards.part), parts=PARTS
+        )
 
     def export(self, wildcards: Wildcards) -> str:
-        return self._spec("grading.export", wildcards, "overrides", "sheet")
-
-    def compare(self, wildcards: Wildcards) -> str:
-        return self._spec("grading.compare", wildcards)
+        name = self.names[wildcards.assignment]
+        return self._spec(
+            "grading.export", name, "overrides", "sheet", undone=self._undone(name, "export", "marks")
+        )
 
     def hand_out(self, wildcards: Wildcards) -> str:
-        return self._spec("grading.hand_out", wildcards, "roster")
-
-    def restored_secret(self, product: str, wildcards: Wildcards) -> list[str]:
-        """The secret is an input only once it has been replaced. No rule makes it, for -F would remake it."""
         name = self.names[wildcards.assignment]
-        secret, made = secret_path(self.assignments[name]), Path(output(name, product))
-        replaced = secret.exists() and made.exists() and secret.stat().st_ctime_ns > made.stat().st_mtime_ns
-        return [os.path.relpath(secret)] if replaced and uses_course_secret(self.assignments[name]) else []
+        return self._spec(
+            "handouts.hand_out", name, "roster", undone=self._undone(name, "handouts", "handouts")
+        )
 
 
-def output(name: str, file: str) -> str:
-    return paths.fill(paths.GRADING, assignment=name) + file
+def receipt(name: str, step: str) -> str:
+    return paths.fill(paths.RECEIPT, assignment=name, step=step)
 
 
 def templates() -> list[str]:
     return sorted(map(str, (PACKAGE / "grading" / "outputs" / "templates").iterdir()))
-
-
-def summary(gradebook: str) -> str:
-    return read_record(Path(gradebook))["summary"]
 
 
 def stamp(path: str) -> int:

@@ -1,13 +1,18 @@
 """The part of the plan that publishes: the list of what is current and public."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from linlab.pipeline.grading_plan import GradingPlan
-from linlab.pipeline.plan import Wildcards, run_files
+from linlab.grading.assignment import Assignment
+from linlab.grading.issuing.places import Places
+from linlab.pipeline.grading_plan import GradingPlan, stamp
+from linlab.pipeline.plan import CONFIG, Wildcards, run_files
 from linlab.pipeline.report_plan import ReportPlan, data_files
 from linlab.pipeline.specs import spec
 from linlab.store import paths
+from linlab.support.errors import InputError
 from linlab.support.shipped import PACKAGE
 
 
@@ -19,15 +24,19 @@ class SitePlan:
         self.reports = [name for name, entry in self.config.reports.items() if entry.public]
 
     def inputs(self, wildcards: Wildcards) -> list[str]:
-        still_open = [a for a in self.grading_plan.assignments.values() if a.is_open]
+        reports = {name: self.config.reports[name] for name in self.reports}
+        reported = {dataset for entry in reports.values() for dataset in entry.datasets}
         return [
             *data_files(self.datasets, analysed=False),
+            *data_files([name for name in self.datasets if name in reported], analysed=True),
+            *(
+                paths.fill(paths.MARKDOWN, report=name, lang=entry.languages[0])
+                for name, entry in reports.items()
+            ),
             *run_files([run for name in self.reports for run in self.report_plan.runs(name)]),
             *self.report_plan.files(*self.reports),
             *(file for name in self.reports for file in self.report_plan.figure_files(name, ".png")),
             *map(str, sorted((PACKAGE / "publishing" / "pages").iterdir())),
-            *map(str, self.grading_plan.files.values()),
-            *(str(file) for assignment in still_open for file in assignment.data_files()),
         ]
 
     def outputs(self) -> list[str]:
@@ -42,8 +51,23 @@ class SitePlan:
             "datasets": self.datasets,
             "reports": [*map(self._report, self.reports)],
         }
-        assignments = {name: str(file) for name, file in self.grading_plan.files.items()}
-        return spec("publish.publish", listing=listing, assignments=assignments)
+        still_open = self._open_assignments() if self.reports else {}
+        files = [file for each in still_open.values() for file in (each.path, *each.data_files())]
+        stamps = [stamp(os.path.relpath(file)) for file in files]
+        assignments = {name: os.path.relpath(each.path) for name, each in still_open.items()}
+        return spec("publish.publish", stamps=stamps, listing=listing, assignments=assignments)
+
+    def _open_assignments(self) -> dict[str, Assignment]:
+        """Also those that lie with the config and are not listed in it yet, or any more."""
+        found = dict(self.grading_plan.assignments)
+        listed = {places.file for places in self.grading_plan.places.values()}
+        for other in Places.of(CONFIG).neighbours() if CONFIG.is_file() else ():
+            if other.file not in listed and other.name != CONFIG.name:
+                with suppress(InputError):  # it is something else
+                    unlisted = Assignment.load(other.file)
+                    if all(file.exists() for file in unlisted.data_files()):
+                        found[other.name] = unlisted
+        return {name: each for name, each in found.items() if each.is_open}
 
     def outcome(self) -> str:
         if self.datasets or self.reports:

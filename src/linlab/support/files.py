@@ -1,12 +1,14 @@
 """Reading text and writing files, each done in one place."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
 
 from linlab.support.errors import InputError
 
+WORKING_FOLDER = "LINLAB_WORKING_FOLDER"  # set by a command that builds somewhere else
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252"]
 
 
@@ -15,6 +17,12 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
+
+
+def shown_path(path: Path) -> str:
+    """From the folder that the user works in, if it lies there."""
+    here = Path(os.environ.get(WORKING_FOLDER) or Path.cwd())
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def decode(data: bytes) -> str:
@@ -31,12 +39,21 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path))
 
 
-def write_file(path: Path, content: str | bytes) -> None:
-    """Write atomically: after a kill or a full disk, `path` is whole or as it was."""
+def write_file(path: Path, content: str | bytes, precious: bool = False) -> None:
+    """Write atomically: after a kill or a full disk, `path` is whole or as it was.
+
+    A `precious` file cannot be made again. Only its owner may read it, and it survives a power cut.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        with partial.open("wb") as stream:
+            if precious:
+                partial.chmod(0o600)
+            stream.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            if precious:
+                stream.flush()
+                os.fsync(stream.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -47,9 +64,13 @@ def to_json(value: Any, indent: int | None = 1) -> str:
     return json.dumps(value, indent=indent, ensure_ascii=False, default=lambda array: array.tolist())
 
 
+def record_text(record: dict[str, Any], version: int = 1) -> str:
+    """A JSON object under a format version."""
+    return to_json({"format": version, **record}) + "\n"
+
+
 def write_record(path: Path, record: dict[str, Any], version: int = 1) -> None:
-    """Store a JSON object under a format version."""
-    write_file(path, to_json({"format": version, **record}) + "\n")
+    write_file(path, record_text(record, version))
 
 
 def read_record(path: Path, version: int = 1) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Settings that users write, checked with messages that name the file, the key and the likely fix."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -8,6 +9,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from linlab.support.errors import InputError, suggest
 from linlab.support.files import read_text
+
+BACKSLASH = "\U000f005c"  # a private character
+# The escapes that people and programs mean: quotes, codes, and line breaks that do not start a word of TeX.
+ESCAPE = re.compile(
+    r"""(\\(?:[\\"/\s]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[rt](?![A-Za-z])"""
+    r"""|n(?!(?:abla|e[gq]?|[gl]eq|i|mid|o(?:rm|t|tin|limits|number)|u)(?![A-Za-z]))))|\\"""
+)
 
 
 class Settings(BaseModel):
@@ -75,6 +83,24 @@ def _key(location: tuple[int | str, ...], given: Any, missing: bool) -> str:
     return ".".join([*parts, str(location[-1])] if missing else parts)
 
 
+def as_typed(text: str) -> str:
+    """Hide from YAML each backslash that starts a word, such as \\theta, which it would take for a tab."""
+    return ESCAPE.sub(lambda found: found[1] or BACKSLASH, text)
+
+
+def _with_backslashes(value: Any, done: dict[int, Any]) -> Any:
+    """`done` keeps aliases from unfolding."""
+    if isinstance(value, dict | list) and id(value) not in done:
+        done[id(value)] = value
+        if isinstance(value, list):
+            value[:] = [_with_backslashes(item, done) for item in value]
+        else:
+            pairs = [[_with_backslashes(part, done) for part in pair] for pair in value.items()]
+            value.clear()
+            value.update((key, item) for key, item in pairs)
+    return value.replace(BACKSLASH, "\\") if isinstance(value, str) else value
+
+
 def parse_yaml(text: str, where: object, as_text: bool = False) -> Any:
     """YAML 1.2, in which `1e-3` is a number, `no` is text and a repeated key is an error.
 
@@ -83,7 +109,7 @@ def parse_yaml(text: str, where: object, as_text: bool = False) -> Any:
     from ruamel.yaml import YAML, YAMLError
 
     try:
-        return YAML(typ="base" if as_text else "safe", pure=True).load(text)
+        return _with_backslashes(YAML(typ="base" if as_text else "safe", pure=True).load(as_typed(text)), {})
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""

@@ -11,9 +11,9 @@ datasets:
 
 tasks:
   batch:
-    text: Separate the two classes with the batch perceptron rule.
+    text: Write the batch perceptron rule, and separate the two classes with it.
     dataset: own
     method: perceptron
     settings: {update: batch, rate: 1, init: zeros} # a setting left out is the student's choice
     points: 10
-    # function: train # asks for train(X, y), which is also run on unseen data
+    function: train # asks for a program with train(X, y), which is also run on unseen data

@@ -6,7 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from linlab.grading.assignment import Assignment
-from linlab.grading.marking import Marker
+from linlab.grading.issuing.issue import Issue
+from linlab.grading.issuing.points import choose_points
+from linlab.grading.marking.marker import Marker, files_in
 from tests.textbook import ROOT
 
 BATCH = {"update": "batch", "rate": 1, "init": "zeros"}
@@ -48,7 +50,14 @@ def marker(dataset=None, top=None, secret="test", **task):
 def _marker(text, secret):
     with tempfile.TemporaryDirectory() as folder:
         assignment = load(json.loads(text), Path(folder))
-        return Marker(assignment, secret)
+        return marker_of(assignment, secret)
+
+
+def marker_of(assignment, seed="test"):
+    """As it would be handed out."""
+    issue = Issue.of(assignment, seed)
+    choose_points(issue, list(assignment.tasks), [])
+    return Marker(issue)
 
 
 def mark(marker, files, student="ann"):
@@ -56,7 +65,7 @@ def mark(marker, files, student="ann"):
     with tempfile.TemporaryDirectory() as folder:
         for name, data in (files if isinstance(files, dict) else {"answers.yaml": files}).items():
             Path(folder, name).write_bytes(data.encode() if isinstance(data, str) else data)
-        return marker.mark(student, Path(folder))
+        return marker.mark(student, files_in(Path(folder)))
 
 
 def answer(marker, weights, **items):

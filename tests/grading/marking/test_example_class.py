@@ -2,10 +2,10 @@ import pytest
 
 from linlab.grading.assignment import Assignment
 from linlab.grading.marked import Marked
-from linlab.grading.marking import Marker
+from linlab.grading.marking.marker import files_in
+from linlab.grading.marking.other_data import settled
 from linlab.grading.mistakes import MISTAKES
-from linlab.grading.secret import course_secret
-from tests.grading.marking.bench import conventions
+from tests.grading.marking.bench import conventions, marker_of
 from tests.textbook import ROOT
 
 CLASS = ROOT / "data" / "example-class"
@@ -16,9 +16,9 @@ def marked():
     records = []
     for name, folder in [("perceptron", "submissions"), ("discriminants", "discriminants")]:
         assignment = Assignment.load(ROOT / "config" / "assignments" / f"{name}.yaml")
-        marker = Marker(assignment, assignment.secret and course_secret(assignment))
-        each = [marker.mark(path.name, path) for path in sorted((CLASS / folder).iterdir())]
-        records += marker.settle(each, [record.student for record in each])
+        marker = marker_of(assignment, assignment.secret or "")
+        each = [marker.mark(path.name, files_in(path)) for path in sorted((CLASS / folder).iterdir())]
+        records += [settled(record, [record.student for record in each], marker.cases) for record in each]
     return {record.student: record for record in records}
 
 

@@ -5,11 +5,25 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import NearestCentroid
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 import linlab
 from linlab.grading.handout import key
+from linlab.grading.issuing.issue import Issue
+from linlab.grading.marking import Marker
 from linlab.methods import catalogue
-from tests.grading.marking.bench import BATCH, LAB, answer, conventions, mark, marker, outcome, textbook
+from tests.grading.marking.bench import (
+    BATCH,
+    LAB,
+    answer,
+    content,
+    conventions,
+    load,
+    mark,
+    marker,
+    outcome,
+    textbook,
+)
 from tests.textbook import dhs5, table
 
 A = [34, -30.4, 34.1]
@@ -195,9 +209,25 @@ def test_several_classes_in_any_layout():
     assert outcome(answer(pairwise, pairs)) == ("graded", 10, [])
 
 
-def test_a_model_without_weights_is_judged_by_its_predictions():
-    tree, labels = marker(textbook(1, 3), method="tree", settings={}), dhs5(1, 3)[1].tolist()
-    assert mark(tree, f"batch: {{predictions: {labels}}}").score == 10
+@pytest.mark.parametrize("classes", [(1, 2), (1, 3), (2, 4), (1, 2, 3, 4)])
+def test_a_tree_is_asked_about_points_that_are_no_samples(classes):
+    tree, (X, y) = marker(textbook(*classes), method="tree", settings={}), dhs5(*classes)
+    points = np.array(tree.assignment.tasks["batch"].classify)
+    assert len(points) == 12 and not (points[:, None] == X).all(axis=2).any()
+    assert mark(tree, f"batch: {{predictions: {y.tolist()}}}").score == 0
+    (solution,) = key(tree.cases, None)
+    assert len(set(solution.predictions)) == len(classes)
+    assert outcome(mark(tree, f"batch: {{predictions: {solution.predictions}}}")) == ("graded", 10, [])
+    assert mark(tree, f"batch: {{predictions: {sorted(solution.predictions)}}}").score < 4
+    for seed in range(3):
+        theirs = DecisionTreeClassifier(random_state=seed).fit(X, y).predict(points)
+        assert mark(tree, f"batch: {{predictions: {theirs.tolist()}}}").score == 10
+
+
+def test_copied_labels_prove_nothing_where_the_samples_were_asked_for(tmp_path):
+    tree = Marker(Issue.of(load(content(textbook(1, 3), method="tree", settings={}), tmp_path)))
+    labels = dhs5(1, 3)[1].tolist()
+    assert outcome(mark(tree, f"batch: {{predictions: {labels}}}")) == ("review", 4, [])
     assert mark(tree, f"batch: {{predictions: {labels[::-1]}}}").score == 0
 
 
@@ -205,7 +235,7 @@ def test_a_model_without_weights_is_judged_by_its_predictions():
 def test_any_method_can_be_set_and_its_key_earns_full_marks(method):
     classes = (2, 4) if catalogue()[method].two_classes_only else (2, 3, 4)
     each = marker(textbook(*classes), method=method, settings={})
-    (solution,) = key(each, None)
+    (solution,) = key(each.cases, None)
     given = {"weights": solution.weights} if solution.weights else {"predictions": solution.predictions}
     assert outcome(mark(each, f"batch: {given}")) == ("graded", 10, [])
 

@@ -6,8 +6,8 @@ from scipy.optimize import linprog
 
 from linlab.cli import main
 from linlab.grading.handout import handout, key
-from linlab.grading.marking import Marker
-from tests.grading.marking.bench import BATCH, LAB, TRAIN, content, load, mark, marker, outcome
+from linlab.grading.marking.other_data import settled
+from tests.grading.marking.bench import BATCH, LAB, TRAIN, content, load, mark, marker, marker_of, outcome
 
 OWN = {"per_student": {}}
 PINNED = [[2.64, 2.51], [2.94, 0.4]]
@@ -28,39 +28,41 @@ def exact_batch(samples):
 @pytest.mark.parametrize("dimension", [1, 2, 5])
 def test_sets_are_distinct_equally_hard_and_free_of_ties(dimension):
     own = marker({"per_student": {"dimension": dimension}})
-    sets = [own.samples("batch", student) for student in STUDENTS]
+    sets = [own.cases.samples("batch", student) for student in STUDENTS]
     weights, updates, least = zip(*map(exact_batch, sets), strict=True)
     assert len({samples.X.tobytes() for samples in sets}) == len(STUDENTS)
     assert np.abs(np.array(updates) / np.median(updates) - 1).max() <= 0.25
     assert min(least) > 1e-5
-    assert key(own, STUDENTS[0])[0].weights == pytest.approx(weights[0])
+    assert key(own.cases, STUDENTS[0])[0].weights == pytest.approx(weights[0])
 
 
 def test_sets_that_must_not_be_separable_are_not():
     own = marker({"per_student": {"separable": False}}, method="ho-kashyap", settings={})
     for student in STUDENTS[:10]:
-        Z = own.samples("batch", student).normalised()
+        Z = own.cases.samples("batch", student).normalised()
         assert linprog(np.zeros(3), -Z, -np.ones(len(Z)), bounds=(None, None)).status == 2
 
 
 def test_several_tasks_and_classes_share_one_set(tmp_path):
     given = content({"per_student": {"classes": 3}}, method="linear-machine", settings={})
     given["tasks"]["pairs"] = {"dataset": "data", "method": "pairwise", "points": 1}
-    own = Marker(load(given, tmp_path), "test")
-    updates = np.array([[solution.updates for solution in key(own, student)] for student in STUDENTS[:8]])
+    own = marker_of(load(given, tmp_path))
+    updates = np.array(
+        [[solution.updates for solution in key(own.cases, student)] for student in STUDENTS[:8]]
+    )
     assert np.abs(updates / np.median(updates, axis=0) - 1).max() <= 0.25
 
 
 def test_a_set_depends_on_the_secret_and_the_id_alone():
     """If these numbers change, so does the data that classes have been handed."""
-    assert marker(OWN).samples("batch", "0000000007").X[:2].tolist() == PINNED
-    assert marker(OWN, secret="other").samples("batch", "0000000007").X[:2].tolist() != PINNED
+    assert marker(OWN).cases.samples("batch", "0000000007").X[:2].tolist() == PINNED
+    assert marker(OWN, secret="other").cases.samples("batch", "0000000007").X[:2].tolist() != PINNED
 
 
 def test_only_the_teacher_learns_whose_data_an_answer_fits():
     own, (ann, bob, *_) = marker(OWN), STUDENTS
-    text = f"batch: {np.round(key(own, bob)[0].weights, 4).tolist()}"
-    honest, copied = own.settle([mark(own, text, bob), mark(own, text, ann)], STUDENTS)
+    text = f"batch: {np.round(key(own.cases, bob)[0].weights, 4).tolist()}"
+    honest, copied = (settled(mark(own, text, who), STUDENTS, own.cases) for who in (bob, ann))
     assert outcome(honest) == ("graded", 10, [])
     assert (copied.status, copied.diagnoses, copied.tasks[0].teacher.other_student) == (
         "review",
@@ -73,7 +75,7 @@ def test_only_the_teacher_learns_whose_data_an_answer_fits():
 @pytest.fixture
 def check(tmp_path, capsys):
     own = marker(OWN, secret="a-marked-secret", require=["iterations"])
-    for name, text in handout(own, "ann").files.items():
+    for name, text in handout(own.cases, "ann").files.items():
         assert "a-marked-secret" not in text and "separable" not in text
         (tmp_path / name).write_text(text)
 
@@ -83,7 +85,7 @@ def check(tmp_path, capsys):
         code = main(["check", str(tmp_path / "assignment.yaml"), str(tmp_path / "answers.yaml")])
         return code, "".join(capsys.readouterr())
 
-    return run, key(own, "ann")[0]
+    return run, key(own.cases, "ann")[0]
 
 
 def test_a_student_checks_their_work_from_the_handout_alone(check, tmp_path):

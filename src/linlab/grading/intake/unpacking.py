@@ -1,15 +1,12 @@
 """Each student's files, taken out of the download and kept beside their marks."""
 
-import shutil
+from collections.abc import Iterator
 from hashlib import sha256
-from pathlib import Path
 
 from linlab.grading.intake.download import Download
 from linlab.grading.intake.entries import MOST_BYTES, MOST_FILES, Unreadable, unpack
-from linlab.grading.intake.people import Person
 from linlab.grading.intake.platforms import HandIn
-from linlab.grading.intake.sheet import Sheet
-from linlab.grading.intake.students import Class, Student, enrolled
+from linlab.grading.intake.students import Student
 
 FAULTS = {
     "empty": ("The hand-in is empty.", "提交内容为空。"),
@@ -28,23 +25,14 @@ FAULTS = {
 }
 
 
-def gather(download: Download, roster: list[Person], sheet: Sheet | None, folder: Path) -> Class:
-    """Match the hand-ins with the lists, and unpack each into `folder`/<slug>."""
-    students = enrolled(download, roster, sheet)
+def unpacked(students: list[Student], download: Download) -> Iterator[tuple[str, bytes]]:
+    """Each file, as <slug>/<name>. On the way, each student learns what their hand-in holds."""
     for student, hand_in in zip(students, download.hand_ins, strict=False):
-        _store(student, hand_in, folder / student.slug)
-    kept = {student.slug for student in students if student.files}
-    for stale in folder.glob("*"):
-        if stale.is_dir() and stale.name not in kept:
-            shutil.rmtree(stale)
-    return Class(
-        platform=download.platform,
-        students=sorted(students, key=lambda student: student.student),
-        warnings=download.warnings,
-    )
+        for name, data in _open(student, hand_in).items():
+            yield f"{student.slug}/{name}", data
 
 
-def _store(student: Student, hand_in: HandIn, folder: Path) -> None:
+def _open(student: Student, hand_in: HandIn) -> dict[str, bytes]:
     student.late, student.replaced = hand_in.late, tuple(hand_in.replaced)
     try:
         files = unpack(hand_in.entries)
@@ -52,15 +40,9 @@ def _store(student: Student, hand_in: HandIn, folder: Path) -> None:
         fault, file = unreadable.args
         student.fault = {"en": FAULTS[fault][0].format(file), "zh": FAULTS[fault][1].format(file)}
         student.handin = _digest(repr(sorted((entry.path, entry.size) for entry in hand_in.entries)).encode())
-        return
+        return {}
     student.files, student.handin = tuple(files), _fingerprint(files)
-    held = {file.relative_to(folder).as_posix(): file for file in folder.rglob("*") if file.is_file()}
-    if held.keys() == files.keys() and all(held[name].read_bytes() == files[name] for name in files):
-        return
-    shutil.rmtree(folder, ignore_errors=True)
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+    return files
 
 
 def _fingerprint(files: dict[str, bytes]) -> str:

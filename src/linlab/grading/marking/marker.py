@@ -1,27 +1,24 @@
 """Marking hand-ins, one after another, with every replay shared between them."""
 
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from linlab.core.samples import Samples
 from linlab.grading import programs
 from linlab.grading.answers.files import Answers, is_answers_file, read_answers
-from linlab.grading.assignment import Assignment
+from linlab.grading.issuing.cases import Cases
+from linlab.grading.issuing.issue import Issue
+from linlab.grading.issuing.public import as_csv, data_file
 from linlab.grading.marked import Marked, MarkedTask, Status, Text
-from linlab.grading.marking.cases import Cases
 from linlab.grading.marking.findings import arrays_in
 from linlab.grading.marking.functions import function_results
 from linlab.grading.marking.marks import marked_task
-from linlab.grading.marking.other_data import keep_for_settling, settled
-from linlab.grading.marking.public import as_csv, data_file
+from linlab.grading.marking.other_data import keep_for_settling
 from linlab.grading.marking.result import Result
 from linlab.grading.marking.scripts import script_results
 from linlab.grading.replay.case import Case
 from linlab.grading.wording import say
-from linlab.support.errors import InputError
 from linlab.support.files import decode
 
 FOR_PEOPLE = {
@@ -40,43 +37,24 @@ FOR_PEOPLE = {
     ".svg",
     ".fig",
 }
+UNFILLED = say("The answers file is not filled in.", "答案文件没有填写。")
 MOST_PROGRAM_BYTES = 20_000_000  # with the data files beside it
 
 
 class Marker:
-    def __init__(self, assignment: Assignment, secret: str) -> None:
-        self.assignment = assignment
-        self.cases = Cases(assignment, secret)
-        self.limits = programs.Limits(seconds=assignment.time_limit)
+    def __init__(self, issue: Issue) -> None:
+        self.assignment = issue.assignment
+        self.cases = Cases(issue)
+        self.limits = programs.Limits(seconds=self.assignment.time_limit)
 
-    def samples(self, task: str, student: str | None) -> Samples:
-        return self.cases.of(task, student).samples
-
-    def mark(self, student: str, folder: Path | None) -> Marked:
-        files = files_in(folder)
+    def mark(self, student: str, files: dict[str, Path]) -> Marked:
+        """`files` are the hand-in's, by relative name."""
         marked = Marked(student=student, status="missing", score=None, max_score=self.assignment.max_score)
         if not files:
             return marked
         cases = {task: self.cases.of(task, student) for task in self.assignment.tasks}
-        try:
-            with np.errstate(all="ignore"):  # students' numbers may be of any size
-                return self._marked(marked, files, cases)
-        except InputError:
-            raise  # the assignment's fault, which the teacher must mend
-        except Exception as error:  # one hand-in must never stop the class
-            kind = type(error).__name__
-            why = say(
-                f"linlab failed on this hand-in ({kind}): mark it by eye.",
-                f"linlab 处理此作业时出错（{kind}），请人工评阅。",
-            )
-            return Marked(
-                student=student,
-                status="review",
-                score=0,
-                max_score=marked.max_score,
-                teacher=[why],
-                not_run=True,
-            )
+        with np.errstate(all="ignore"):  # students' numbers may be of any size
+            return self._marked(marked, files, cases)
 
     def _marked(self, marked: Marked, files: dict[str, Path], cases: dict[str, Case]) -> Marked:
         answers = read_answers(files, cases)
@@ -93,10 +71,6 @@ class Marker:
         elif marked.status == "unreadable" and not marked.remarks:
             marked.remarks = marked.teacher
         return marked
-
-    def settle(self, marked: list[Marked], students: list[str]) -> list[Marked]:
-        """Recognise results that belong to another student's data."""
-        return [settled(each, students, self.cases) for each in marked]
 
     def _results(self, cases: dict[str, Case], answers: Answers, files: programs.Files) -> dict[str, Result]:
         """A task's function comes first, then the answers file. Scripts are run for what is left in need."""
@@ -128,7 +102,7 @@ class Marker:
         given = {
             data_file(self.assignment, c.task.dataset): as_csv(c.samples).encode() for c in cases.values()
         }
-        executions = programs.run_scripts(files, self.limits, given | self._data_files)
+        executions = programs.run_scripts(files, self.limits, given | self.cases.issue.files)
         if not executions:
             return {}
         answered = {task for task in cases if task not in stated or stated[task].found}
@@ -145,10 +119,6 @@ class Marker:
             elif not result.found:
                 results[task] = _completed(found[task], result, cases[task])
         return results
-
-    @cached_property
-    def _data_files(self) -> dict[str, bytes]:
-        return {path.name: path.read_bytes() for path in self.assignment.data_files() if path.is_file()}
 
 
 def files_in(folder: Path | None) -> dict[str, Path]:
@@ -218,6 +188,8 @@ def _status(tasks: list[MarkedTask], answers: Answers, files: dict[str, Path]) -
             lost + answers.remarks if states & {"missing", "unreadable"} else []
         )  # a result may be there, unread
         return "review" if "review" in states or hidden else "graded", hidden
+    if answers.blank and not lost:
+        return "review", [UNFILLED]
     read = [name for name, path in files.items() if programs.is_program(name) or is_answers_file(path)]
     if (
         any(
@@ -233,8 +205,6 @@ def _status(tasks: list[MarkedTask], answers: Answers, files: dict[str, Path]) -
                 "没有答案文件或可运行的程序，请人工评阅。",
             )
         ]
-    if answers.blank and not lost:
-        return "missing", []
     return "unreadable", lost or [
         say("No file holds an answer or a program that can be read.", "没有可读取的答案或程序。")
     ]

@@ -1,6 +1,7 @@
 """The separate marks of one task, each with its reason."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from linlab.grading.mistakes import MISTAKES
 from linlab.grading.replay.case import Case
 from linlab.grading.replay.history import first_difference
 from linlab.grading.replay.layouts import weight_layouts
+from linlab.grading.replay.predictions import wrong_predictions
 from linlab.grading.replay.trial import Fault
 from linlab.grading.wording import joined, say, shown
 
@@ -34,10 +36,16 @@ TITLES = {
     "reporting": say("Required items", "必填项"),
 }
 NOTHING = say("No result was handed in for this task.", "本题没有提交结果。")
+COPIED = say(
+    "These predictions are the samples' own labels, which shows nothing of the method.",
+    "这些预测就是样本本身的类别标签，无法说明算法是否正确。",
+)
 
 
 def marked_task(name: str, assignment: Assignment, case: Case, result: Result) -> MarkedTask:
     task, answer, found = assignment.tasks[name], result.answer, result.found
+    if found and answer and not (case.shape or task.classify or wrong_predictions(case, answer)):
+        result = replace(result.in_doubt(COPIED), unproven=COPIED)
     verdicts: dict[Part, Verdict] = {
         "validity": validity(case, result),
         "algorithm": algorithm(result),
@@ -70,6 +78,7 @@ def marked_task(name: str, assignment: Assignment, case: Case, result: Result) -
         handed_in=_handed_in(answer),
         reference=_listed(case.reference.weights if case.shape and case.core is case.whole else None),
         iterations=answer.iterations if answer else None,
+        separable=answer.separable if answer else None,
         reference_updates=case.reference.updates
         if case.reference.epochs and case.reference.finished
         else None,

@@ -2,8 +2,8 @@
 
 from linlab.grading.answers.answer import Answer
 from linlab.grading.answers.written import Written
+from linlab.grading.issuing.cases import Cases
 from linlab.grading.marked import Diagnosis, Marked, MarkedTask
-from linlab.grading.marking.cases import Cases
 from linlab.grading.mistakes import MISTAKES
 from linlab.grading.replay.comparison import Comparison
 from linlab.grading.wording import say

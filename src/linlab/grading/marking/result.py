@@ -37,7 +37,7 @@ class Result:
     def of(cls, case: Case, answer: Answer) -> Self:
         if answer.weights if case.shape else answer.predictions:
             return cls(answer, explain(case, answer))
-        open_ended = case.endless and case.is_free("max_epochs") and not case.plain.setting("pocket")
+        open_ended = case.endless and case.verdict_may_answer
         if answer.separable is False and open_ended and not case.separable and not answer.problems:
             return cls(answer, Explanation(case, conventions=(NO_SOLUTION,)))
         return cls(answer)

@@ -1,13 +1,17 @@
 """Each student's grade: the marking, with the teacher's overrides laid over it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
 from linlab.grading.intake.students import Student
 from linlab.grading.marked import Marked, MarkedTask, Record, Status, Text
-from linlab.grading.outputs.overrides import NO_HAND_IN, ForDiagnosis, ForStudent, ForTask
-from linlab.support.files import read_record, write_record
+from linlab.grading.outputs.overrides import NO_HAND_IN, Entry, ForDiagnosis, ForStudent, ForTask
+from linlab.support.files import read_record, record_text
+
+Groups = dict[str, dict[str, ForDiagnosis]]
+"""By diagnosis and task."""
 
 PROVISIONAL = {
     "en": "This score is provisional: a teacher will look at it.",
@@ -22,6 +26,12 @@ UNLISTED = {
 OUTDATED = {
     "en": "The hand-in has changed since the override was written. If it still holds, set `handin: {}`.",
     "zh": "写下人工评定之后，提交内容已有变化。若评定仍然有效，请写上 `handin: {}`。",
+}
+RESCALED = {
+    "en": "{what} was decided out of {then:g} points, and {now:g} are possible now. It is scaled for the "
+    "time being. Write the number that you mean, with `out_of: {now:g}`.",
+    "zh": "{what} 是按满分 {then:g} 分评定的，现在满分为 {now:g} 分，暂按比例换算。"
+    "请写上你要给的分数，并注明 `out_of: {now:g}`。",
 }
 
 
@@ -58,8 +68,8 @@ class Gradebook(Record):
     notes: list[str]
     """About the run as a whole."""
 
-    def save(self, path: Path) -> None:
-        write_record(path, {"summary": self.summary(), **self.model_dump()})
+    def stored(self) -> str:
+        return record_text({"summary": self.summary(), **self.model_dump()})
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -75,17 +85,18 @@ class Gradebook(Record):
             f"{counts['missing']} missing, {counts['unreadable']} unreadable."
         )
         outdated = [grade.who.student for grade in self.grades if grade.outdated]
-        changed = [f"Changed since their override was written: {', '.join(outdated)}."] if outdated else []
+        since = "The hand-in or the points have changed since their override was written"
+        changed = [f"{since}: {', '.join(outdated)}."] if outdated else []
         return "\n".join([tally, *changed, *self.notes])
 
 
-def decide(
-    who: Student, marked: Marked, entry: ForStudent, groups: dict[str, ForDiagnosis], outdated: bool
-) -> Grade:
+def decide(who: Student, marked: Marked, entry: ForStudent, groups: Groups, outdated: bool) -> Grade:
+    """`outdated`: whether the hand-in has changed since the entry was written."""
+    scale = entry.scale(marked.max_score)
     tasks = [_task(task, entry.tasks.get(task.task, ForTask()), groups) for task in marked.tasks]
     scored = {name for name, task in entry.tasks.items() if task.score is not None}
     if entry.score is not None:
-        score: float | None = entry.score
+        score: float | None = entry.score * scale
     elif marked.score is not None:
         score = marked.score + sum(task.score - task.marked.score for task in tasks)
     else:
@@ -99,26 +110,47 @@ def decide(
     doubts = [] if who.listed or by_decree else [UNLISTED]
     if outdated:
         doubts.append({lang: text.format(who.handin or NO_HAND_IN) for lang, text in OUTDATED.items()})
+    doubts += (rescaled := list(_rescaled(marked, entry, groups)))
     return Grade(
         who=who,
         marked=marked,
         status=marked.status if score is None else "graded" if settled and not doubts else "review",
-        score=None if score is None else round(max(0.0, score + entry.adjust), 4),
+        score=None if score is None else round(max(0.0, score + entry.adjust * scale), 4),
         tasks=tasks,
         overridden=score is not None
         and (by_decree or bool(entry.adjust) or any(task.overridden for task in tasks)),
-        outdated=outdated,
+        outdated=outdated or bool(rescaled),
         comment=entry.comment,
         doubts=doubts,
     )
 
 
-def _task(marked: MarkedTask, entry: ForTask, groups: dict[str, ForDiagnosis]) -> TaskGrade:
-    found = [
-        (diagnosis, groups[diagnosis.name]) for diagnosis in marked.diagnoses if diagnosis.name in groups
-    ]
-    refund = sum(usual.deduction - own.deduction for usual, own in found if own.deduction is not None)
-    score = min(max(0.0, marked.score + refund), marked.points) if entry.score is None else entry.score
+def _rescaled(marked: Marked, entry: ForStudent, groups: Groups) -> Iterator[Text]:
+    """A doubt for each number in use that was meant for other points."""
+    used: list[tuple[str, Entry, float]] = [("score", entry, marked.max_score)]
+    for task in marked.tasks if entry.score is None else ():
+        own = entry.tasks.get(task.task, ForTask())
+        used.append((f"tasks.{task.task}", own, task.points))
+        for name in (found.name for found in task.diagnoses if found.name in groups and own.score is None):
+            used.append((f"diagnoses.{name}", groups[name][task.task], task.points))
+    for what, decided, now in used:
+        if decided.scale(now) != 1:
+            yield {
+                lang: text.format(what=f"`{what}`", then=decided.out_of, now=now)
+                for lang, text in RESCALED.items()
+            }
+
+
+def _task(marked: MarkedTask, entry: ForTask, groups: Groups) -> TaskGrade:
+    found = [(usual, groups[usual.name][marked.task]) for usual in marked.diagnoses if usual.name in groups]
+    refund = sum(
+        usual.deduction - own.deduction * own.scale(marked.points)
+        for usual, own in found
+        if own.deduction is not None
+    )
+    score = min(max(0.0, marked.score + refund), marked.points)
+    if entry.score is not None:
+        score = entry.score * entry.scale(marked.points)
     comments = [own.comment for _, own in found] + [entry.comment]
     return TaskGrade(
         marked=marked,

@@ -1,40 +1,35 @@
 """What students are given, a folder each, and the key that the teacher keeps."""
 
-import shutil
-from pathlib import Path
+from collections.abc import Iterator
 
 from linlab.grading.handout import Solution, handout, key
 from linlab.grading.intake.people import Person
 from linlab.grading.intake.students import slugs
-from linlab.grading.marking import Marker
+from linlab.grading.issuing.cases import Cases
 from linlab.grading.outputs import folder
 from linlab.grading.outputs.pages import render
 from linlab.grading.outputs.tables import Cell, to_csv
 from linlab.grading.wording import shown
-from linlab.support.files import write_file
 
 PAGE = "handout.html"
 EVERYONE = "everyone"
 KEY_COLUMNS = ["student", "name", "task", "answer", "status", "updates", "epochs", "errors", "separable"]
 
 
-def write_handouts(marker: Marker, title: str, language: str, people: list[Person], out: Path) -> None:
-    """With no `people`, one handout serves everyone."""
-    names = slugs([person.id for person in people])
+def handout_files(cases: Cases, people: list[Person], ids: list[str]) -> Iterator[tuple[str, str]]:
+    """`ids` are those that each one's data was issued under. With no `people`, one serves everyone."""
+    title, language = cases.assignment.title, cases.assignment.language
+    copies = list(zip(slugs([person.id for person in people]), people, ids, strict=True))
     rows = []
-    copies: dict[str, Person | None] = dict(zip(names, people, strict=True)) or {EVERYONE: None}
-    for stale in (out / folder.HANDOUTS).glob(f"*/{PAGE}"):
-        shutil.rmtree(stale.parent)
-    for name, person in copies.items():
-        number = person.id if person else None
-        whose = [person.id, person.name if person.number else ""] if person else [EVERYONE, ""]
-        given = handout(marker, number)
-        page = render(PAGE, language, handout=given, whose=person and " ".join(whose).strip())
+    for slug, person, issued_as in copies or [(EVERYONE, Person(EVERYONE), "")]:
+        whose = [person.id, person.name if person.number else ""]
+        given = handout(cases, issued_as)
+        page = render(PAGE, language, handout=given, whose=" ".join(whose).strip() if people else None)
         for file, text in {**given.files, PAGE: page}.items():
-            write_file(out / folder.HANDOUTS / name / file, text)
-        rows += [[*whose, *_cells(solution)] for solution in key(marker, number)]
-    write_file(out / folder.KEY_TABLE, to_csv([KEY_COLUMNS, *rows]))
-    write_file(out / folder.KEY_PAGE, render("key.html", language, title=title, rows=rows))
+            yield f"{folder.HANDOUTS}/{slug}/{file}", text
+        rows += [[*whose, *_cells(solution)] for solution in key(cases, issued_as)]
+    yield folder.KEY_TABLE, to_csv([KEY_COLUMNS, *rows])
+    yield folder.KEY_PAGE, render("key.html", language, title=title, rows=rows)
 
 
 def _cells(solution: Solution) -> list[Cell]:

@@ -1,17 +1,19 @@
 """The teacher's decisions and comments. linlab reads this file and never writes it."""
 
-from hashlib import sha256
+import re
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeFloat, model_validator
+from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, model_validator
 
+from linlab.grading.answers.written import plain
 from linlab.grading.assignment import Assignment
 from linlab.grading.intake.students import Student
 from linlab.grading.mistakes import MISTAKES
 from linlab.support.errors import InputError, suggest
-from linlab.support.files import read_record, read_text, write_record
-from linlab.support.settings import Settings, parse_yaml
+from linlab.support.files import read_text
+from linlab.support.settings import Settings, as_typed, parse_yaml
 
 FORMAT = 1
 NO_HAND_IN = "none"
@@ -25,6 +27,22 @@ def _lone(key: str) -> BeforeValidator:
 class Entry(Settings):
     comment: str = ""
     """Goes into the feedback."""
+    out_of: PositiveFloat | None = None
+    """The points that were possible when this was decided."""
+
+    @property
+    def numbers(self) -> list[float | None]:
+        """What it says in points."""
+        return [getattr(self, name, None) for name in ("score", "deduction", "adjust", "accept")]
+
+    def meant_for(self, then: float | None, now: float) -> Self:
+        """With `out_of` set. A number that is more than was possible then is about the points now."""
+        fits = then and max(abs(number or 0) for number in self.numbers[:2]) <= then
+        return self.model_copy(update={"out_of": self.out_of or (then if fits else now)})
+
+    def scale(self, points: float) -> float:
+        """What its numbers are multiplied by, now that this many points are possible. Zero stays zero."""
+        return round(points / self.out_of, 9) if self.out_of and any(self.numbers) else 1
 
     @model_validator(mode="before")
     @classmethod
@@ -61,7 +79,9 @@ class Overrides(Settings):
 
     @classmethod
     def load(cls, path: Path, assignment: Assignment) -> Self:
-        given = parse_yaml(read_text(path), path, as_text=True) or {}  # as numbers, 007 and 7 would be one
+        text = read_text(path)
+        given = parse_yaml(text, path, as_text=True) or {}  # as numbers, 007 and 7 would be one
+        _refuse_cut_comments(text, path)
         if isinstance(given, dict):
             given = {key: value for key, value in given.items() if value != ""}
             if str(given.get("format", "")).isdigit() and int(given["format"]) > FORMAT:
@@ -73,48 +93,58 @@ class Overrides(Settings):
             _check(entry, assignment, f"{path}: students.{student}")
         return overrides
 
-    def by_student(self, students: list[Student]) -> tuple[dict[str, ForStudent], list[str]]:
-        """Entries by `student`, and warnings. A platform's id will do too, so a roster can be added later."""
+    def names_of(self, students: list[Student]) -> tuple[dict[str, str], list[str]]:
+        """By `student`, the name of their entry; and warnings.
+
+        A platform's id will do too, as will other letter case or leading zeros, so the roster can change.
+        """
         known = {s.platform_id: s.student for s in students} | {s.number: s.student for s in students}
         known |= {s.student: s.student for s in students}
-        entries: dict[str, ForStudent] = {}
+        alike = defaultdict(set)
+        for name, student in known.items():
+            alike[_loosely(name)].add(student)
+        names: dict[str, str] = {}
         warnings = []
-        for name, entry in self.students.items():
-            if name not in known:
+        for name in self.students:
+            if len(found := {known[name]} if name in known else alike[_loosely(name)]) != 1:
                 hint = suggest(name, known) if len(known) < 10 else "Copy the name from grades.csv."
                 warnings.append(f"The override for '{name}' was not used: there is no such student. {hint}")
-            elif entries.setdefault(known[name], entry) is not entry:
-                raise InputError(f"The overrides name {known[name]} twice, once as '{name}'. Keep one entry.")
-        return entries, warnings
+            elif names.setdefault(student := min(found), name) != name:
+                raise InputError(f"The overrides name {student} twice, once as '{name}'. Keep one entry.")
+        return names, warnings
+
+
+def _loosely(name: str) -> str:
+    return plain(name).casefold().strip().lstrip("0") or name
+
+
+def _refuse_cut_comments(text: str, path: Path) -> None:
+    """In YAML, `see task #2` ends before the #. A remark for oneself has a space after it."""
+    from ruamel.yaml import YAML, ScalarToken
+
+    for token in YAML(typ="base", pure=True).scan(as_typed(text)):
+        if (
+            isinstance(token, ScalarToken)
+            and token.plain
+            and not re.fullmatch(r"[-+.\d]*|true|false", token.value)
+        ):
+            rest = text.splitlines()[token.end_mark.line][token.end_mark.column :]
+            if re.match(r"\s+#\S", rest):
+                raise InputError(
+                    f"{path}, line {token.end_mark.line + 1}: '{rest.strip()}' would be lost, since # starts "
+                    "a remark. Put the text in quotes, or a space after the #."
+                )
 
 
 def _check(entry: ForStudent, assignment: Assignment, where: str) -> None:
-    scores = [(where, entry.score, assignment.max_score)]
+    scores: list[tuple[str, ForStudent | ForTask, float]] = [(where, entry, assignment.max_score)]
     for name, task in entry.tasks.items():
         if name not in assignment.tasks:
             raise InputError(f"{where}.tasks: there is no task '{name}'. {suggest(name, assignment.tasks)}")
-        scores.append((f"{where}.tasks.{name}", task.score, assignment.tasks[name].points))
-    for key, score, most in scores:
-        if score is not None and score > most + 1e-9:
+        scores.append((f"{where}.tasks.{name}", task, assignment.tasks[name].points))
+    for key, own, most in scores:
+        if own.score is not None and own.score > (own.out_of or most) + 1e-9:
             raise InputError(
-                f"{key}.score: {score:g} is more than the {most:g} possible. A bonus is `adjust`."
+                f"{key}.score: {own.score:g} is more than the {own.out_of or most:g} possible. "
+                "A bonus is `adjust`."
             )
-
-
-def outdated(entries: dict[str, ForStudent], students: list[Student], memory: Path) -> set[str]:
-    """The students whose hand-in has changed since their entry was written.
-
-    An entry without `handin` is about the hand-in of the grading before it appeared, which is the one the
-    teacher had seen. `memory` keeps that for as long as the entry stays as it is.
-    """
-    seen = read_record(memory) if memory.exists() else {"hand_ins": {}, "entries": {}}
-    now = {student.student: student.handin for student in students}
-    changed = set()
-    for student, entry in entries.items():
-        wording = sha256(entry.model_dump_json().encode()).hexdigest()[:16]
-        if seen["entries"].get(student, [""])[0] != wording:
-            seen["entries"][student] = [wording, seen["hand_ins"].get(student) or now[student]]
-        if (entry.handin or seen["entries"][student][1] or NO_HAND_IN) != (now[student] or NO_HAND_IN):
-            changed.add(student)
-    write_record(memory, {"hand_ins": now, "entries": dict(sorted(seen["entries"].items()))})
-    return changed

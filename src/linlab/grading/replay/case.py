@@ -83,7 +83,17 @@ class Case:
     @cached_property
     def endless(self) -> bool:
         """Whether the method has no natural end on these samples."""
-        return self.core.name == "lms" or (self.core.name in SEEKS_NO_ERRORS and self.reference_errors > 0)
+        return self.core.name == "lms" or (self.seeks_no_errors and self.reference_errors > 0)
+
+    @property
+    def seeks_no_errors(self) -> bool:
+        return self.core.name in SEEKS_NO_ERRORS
+
+    @property
+    def verdict_may_answer(self) -> bool:
+        """Whether "not separable" is a whole answer, should it be true. This does not tell whether it is."""
+        may_not_end = self.core.name == "lms" or self.seeks_no_errors
+        return may_not_end and self.is_free("max_epochs") and not self.plain.setting("pocket")
 
     @cached_property
     def reference_errors(self) -> int:

@@ -1,96 +1,119 @@
-"""From the marked hand-ins to grades, feedback and the class page; and the handouts."""
+"""From the marked hand-ins to grades, feedback and the class page. All are replaced together, or none."""
 
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from linlab.grading.intake.roster import read_roster
 from linlab.grading.intake.sheet import read_sheet
 from linlab.grading.intake.students import Class
+from linlab.grading.issuing.cases import Cases
+from linlab.grading.issuing.issue import Issue
+from linlab.grading.issuing.places import Places
 from linlab.grading.marked import Marked
-from linlab.grading.outputs import folder, uploads
+from linlab.grading.marking.other_data import settled
+from linlab.grading.outputs import changed_marks, folder, uploads
 from linlab.grading.outputs.class_page import MOST_SHOWN, class_page, similarity_table
 from linlab.grading.outputs.gradebook import Grade, Gradebook, decide
 from linlab.grading.outputs.gradescope import results_json
-from linlab.grading.outputs.handouts import write_handouts
-from linlab.grading.outputs.overrides import ForStudent, Overrides, outdated
+from linlab.grading.outputs.overrides import ForStudent, Overrides
 from linlab.grading.outputs.pages import feedback
+from linlab.grading.outputs.seen import Seen
 from linlab.grading.outputs.tables import grade_table, to_csv, to_xlsx
 from linlab.grading.programs import is_program, sources
 from linlab.grading.similarity import Work, similar_pairs
 from linlab.pipeline.job import Job
-from linlab.pipeline.jobs.marking import Source
-from linlab.support.errors import InputError
-from linlab.support.files import decode, write_file
+from linlab.pipeline.receipts import leave_receipt, tell
+from linlab.support.files import decode, shown_path
 
 PLAIN_TEXT = (".yaml", ".yml", ".json", ".csv", ".txt", ".md")
 RARE_MISTAKES = {"unexplained", "data-typo"}
+Files = dict[str, str | bytes]
 
 
-def export(job: Job, source: dict[str, Any], overrides: str | None, sheet: str | None) -> None:
-    work = Source(**source)
-    out, language = work.path(), work.assignment.language
-    book = _gradebook(work, overrides)
-    graded = {grade.who.slug: grade for grade in book.grades if grade.has_feedback}
+def export(job: Job, file: str, out: str, overrides: str | None, sheet: str | None) -> None:
+    results, places = Path(out), Places.of(Path(file))
+    cases = Cases(Issue.load(results / folder.ISSUE, Path(file)))
+    decided = Overrides.load(Path(overrides), cases.assignment) if overrides else Overrides()
+    last = Gradebook.load(results / folder.GRADEBOOK) if (results / folder.GRADEBOOK).exists() else None
+    lasting = places.decisions if places.issued.exists() and not cases.assignment.example else None
+    with places.locked() if lasting else nullcontext():
+        seen = Seen.load(results / folder.SEEN, lasting)
+        if last and last.grades and not seen.points:
+            seen.points = {task.marked.task: task.marked.points for task in last.grades[0].tasks}
+        book = _gradebook(results, cases, decided, seen)
+        files = _marks(book, cases, sheet) | _comparison(results, book, cases)
+        table = grade_table(book, list(cases.assignment.tasks))
+        files |= {
+            folder.GRADES: to_csv(table),
+            folder.WORKBOOK: to_xlsx(table),
+            folder.GRADEBOOK: book.stored(),
+        }
+        if changes := changed_marks.changed_marks(results, table):
+            files[folder.CHANGES] = to_csv([changed_marks.COLUMNS, *changes])
+        (written := folder.own(results, "marks")).replace(files.items(), about=places.name)
+        for path in filter(None, (results / folder.SEEN, lasting)):
+            seen.save(path)
+    for slug in {g.who.slug for g in (last.grades if last else ())} - {g.who.slug for g in book.grades}:
+        (results / folder.MARKED.format(slug)).unlink(missing_ok=True)
 
-    filled = {}
-    if sheet:
-        exported = read_sheet(Path(sheet), book.title)
-        filled[exported.platform.lower()], notes = uploads.filled_sheet(exported, book, language)
-        book.notes += notes
-    folder.refresh(out, folder.UPLOAD, filled)
-
-    pages = {slug: feedback(grade, book, work.marker.samples, language) for slug, grade in graded.items()}
-    folder.refresh(out, folder.FEEDBACK, pages)
-    results = {slug: results_json(grade, language) for slug, grade in graded.items()}
-    folder.refresh(out, folder.GRADESCOPE, results)
-
-    table = grade_table(book, list(work.assignment.tasks))
-    write_file(job.named["grades"], to_csv(table))
-    write_file(job.named["workbook"], to_xlsx(table))
-    book.save(job.named["gradebook"])
+    grades, page = (shown_path(results / name) for name in (folder.GRADES, folder.CLASS_PAGE))
+    tell(book.summary(), *changed_marks.in_words(changes))
+    tell(f"The marks are in {grades}; the review queue is in {page}.")
+    leave_receipt(job.outputs[0], places, written.digests)
 
 
-def _gradebook(work: Source, overrides: str | None) -> Gradebook:
-    assignment, found = work.assignment, Class.load(work.path(folder.CLASS))
-    students = found.students
-    folder.prune(work.path(), folder.MARKED, [student.slug for student in students])
-    marked = [Marked.load(work.path(folder.MARKED.format(student.slug))) for student in students]
-    marked = work.marker.settle(marked, [student.number for student in students])
-
-    decided = Overrides.load(Path(overrides), assignment) if overrides else Overrides()
-    entries, unused = decided.by_student(students)
-    changed = outdated(entries, students, work.path(folder.SEEN))
+def _gradebook(out: Path, cases: Cases, decided: Overrides, seen: Seen) -> Gradebook:
+    assignment, found = cases.assignment, Class.load(out / folder.CLASS)
+    numbers = [student.number for student in found.students]
+    names, unused = decided.names_of(found.students)
+    groups = {name: seen.by_task(name, entry, assignment) for name, entry in decided.diagnoses.items()}
+    grades = []
+    for who in found.students:
+        marked = settled(Marked.load(out / folder.MARKED.format(who.slug)), numbers, cases)
+        entry, outdated = ForStudent(), False
+        if (name := names.get(who.student)) is not None:
+            outdated = seen.is_outdated(name, decided.students[name], who)
+            entry = seen.with_scales(name, decided.students[name], assignment)
+        grades.append(decide(who, marked, entry, groups, outdated))
+    seen.after_grading(found.students, assignment)
     return Gradebook(
         title=assignment.title,
         max_score=assignment.max_score,
-        grades=[
-            decide(
-                who, own, entries.get(who.student, ForStudent()), decided.diagnoses, who.student in changed
-            )
-            for who, own in zip(students, marked, strict=True)
-        ],
+        grades=grades,
         comments={name: entry.comment for name, entry in decided.diagnoses.items() if entry.comment},
         notes=found.warnings + unused,
     )
 
 
-def compare(job: Job, source: dict[str, Any]) -> None:
-    work = Source(**source)
-    book = Gradebook.load(work.path(folder.GRADEBOOK))
+def _marks(book: Gradebook, cases: Cases, sheet: str | None) -> Files:
+    """For the platform and for each student."""
+    language, files = cases.assignment.language, Files()
+    if sheet:
+        exported = read_sheet(Path(sheet), book.title)
+        filled, notes = uploads.filled_sheet(exported, book, language)
+        files[folder.UPLOAD.format(exported.platform.lower())] = filled
+        book.notes += notes
+    for grade in (grade for grade in book.grades if grade.has_feedback):
+        files[folder.FEEDBACK.format(grade.who.slug)] = feedback(grade, book, cases.samples, language)
+        files[folder.GRADESCOPE.format(grade.who.slug)] = results_json(grade, language)
+    return files
+
+
+def _comparison(out: Path, book: Gradebook, cases: Cases) -> Files:
     works, texts = [], {}
     for grade in book.grades:
-        files = {name: work.path(folder.HAND_INS, grade.who.slug, name) for name in grade.who.files}
+        files = {name: out / folder.HAND_INS / grade.who.slug / name for name in grade.who.files}
         programs = sources({name: path.read_bytes() for name, path in files.items() if is_program(name)})
         plain = {name: _start_of(path) for name, path in files.items() if name.lower().endswith(PLAIN_TEXT)}
         works.append(_work(grade, programs))
         texts[grade.who.student] = programs | plain
-    given = "\n".join(task.text for task in work.assignment.tasks.values())  # it may hold code to start from
+    given = "\n".join(task.text for task in cases.assignment.tasks.values())  # it may hold code to start from
     pairs = similar_pairs(works, handout={"given.py": given, "given.m": given})
-    page = class_page(book, pairs, texts, work.marker.samples, work.assignment.language)
-    write_file(job.named["page"], page)
-    write_file(job.named["similarity"], to_csv(similarity_table(pairs)))
+    return {
+        folder.CLASS_PAGE: class_page(book, pairs, texts, cases.samples, cases.assignment.language),
+        folder.SIMILARITY: to_csv(similarity_table(pairs)),
+    }
 
 
 def _start_of(path: Path) -> str:
@@ -110,12 +133,3 @@ def _work(grade: Grade, programs: dict[str, str]) -> Work:
         },
         random_starts={task.task: task.start for task in tasks if task.start},
     )
-
-
-def hand_out(job: Job, source: dict[str, Any], roster: str | None) -> None:
-    work = Source(**source)
-    assignment = work.assignment
-    if assignment.personal and not roster:
-        raise InputError(f"{work.file} gives each student their own data, so handouts need a roster.")
-    people = read_roster(Path(roster)) if roster and assignment.personal else []
-    write_handouts(work.marker, assignment.title, assignment.language, people, work.path())

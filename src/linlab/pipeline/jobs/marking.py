@@ -1,100 +1,93 @@
 """Collecting a class's hand-ins, and marking those that have changed."""
 
-import traceback
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, ClassVar
 from zlib import crc32
 
 from linlab.grading.assignment import Assignment
-from linlab.grading.intake.download import open_download
+from linlab.grading.intake.download import Download, open_download
+from linlab.grading.intake.people import Person
 from linlab.grading.intake.roster import read_roster
 from linlab.grading.intake.sheet import read_sheet
-from linlab.grading.intake.students import Class, Student
-from linlab.grading.intake.unpacking import gather
-from linlab.grading.marked import Marked, MarkedTask, Status
+from linlab.grading.intake.students import Class, Student, enrolled
+from linlab.grading.intake.unpacking import unpacked
+from linlab.grading.issuing.issue import Issue
+from linlab.grading.issuing.ledger import Ledger
+from linlab.grading.marked import Marked, MarkedTask
 from linlab.grading.marking import Marker
+from linlab.grading.marking.bounded import BoundedMarker
 from linlab.grading.outputs import folder
-from linlab.grading.programs import is_program, stop_wardens
-from linlab.grading.secret import course_secret, uses_course_secret
+from linlab.grading.outputs.occupants import require_same_class
+from linlab.grading.programs import is_program
 from linlab.grading.wording import say
 from linlab.pipeline.job import Job
-from linlab.support.files import read_bytes, read_record, write_record
+from linlab.pipeline.receipts import leave_receipt, tell
+from linlab.support.errors import InputError
+from linlab.support.files import read_record, record_text, shown_path, write_record
 
 SMALLEST_SHARE = 30  # students; each worker makes its own replays, which takes as long as marking that many
+NO_HANDOUT = say(
+    "No handout is on record for this student, so the data that they worked on is not known.",
+    "没有这名学生的讲义记录，无法确定其所用的数据。",
+)
 
 
-@dataclass(frozen=True)
-class Source:
-    """The assignment that a job works on."""
-
-    file: str
-    out: str
-    code: str
-
-    markers: ClassVar[dict[str, Marker]] = {}
-
-    @cached_property
-    def assignment(self) -> Assignment:
-        return Assignment.load(Path(self.file))
-
-    @cached_property
-    def secret(self) -> str:
-        private = uses_course_secret(self.assignment)
-        return course_secret(self.assignment) if private else self.assignment.secret or ""
-
-    @cached_property
-    def key(self) -> str:
-        """A digest of all that a mark depends on, apart from the hand-in."""
-        rules = self.assignment.model_dump_json(exclude={"title", "language", "closed"})
-        data = [sha256(read_bytes(file)).hexdigest() for file in self.assignment.data_files()]
-        return sha256(repr([rules, data, self.secret, self.code]).encode()).hexdigest()
-
-    @property
-    def marker(self) -> Marker:
-        """One per worker, since it holds the data and every replay so far."""
-        if (key := self.key + self.assignment.language + self.assignment.title) not in self.markers:
-            self.markers[key] = Marker(self.assignment, self.secret)
-        return self.markers[key]
-
-    def path(self, *parts: str) -> Path:
-        return Path(self.out, *parts)
-
-
-def collect(
-    job: Job, source: dict[str, Any], submissions: str, roster: str | None, sheet: str | None
-) -> None:
-    work = Source(**source)
-    work.marker  # noqa: B018 (a fault in the assignment is reported once, before anything is unpacked)
+def collect(job: Job, file: str, out: str, submissions: str, roster: str | None, sheet: str | None) -> None:
+    """A fault in the assignment or the lists is found here, once, and before anything on disk changes."""
+    assignment, results = Assignment.load(Path(file)), Path(out)
+    ledger = Ledger(assignment, results)
     people = read_roster(Path(roster)) if roster else []
-    exported = read_sheet(Path(sheet), work.assignment.title) if sheet else None
-    with open_download(Path(submissions)) as download:
-        found = gather(download, people, exported, work.path(folder.HAND_INS))
-    if work.assignment.personal and not people:
-        found.warnings.append(
-            "There is no roster, so hand-ins must bear the ids that the handouts were made for."
+    exported = read_sheet(Path(sheet), assignment.title) if sheet else None
+
+    def files(download: Download) -> Iterator[tuple[str, str | bytes]]:
+        students = enrolled(download, people, exported)
+        for name, data in unpacked(students, download):
+            yield f"{folder.HAND_INS}/{name}", data
+        students.sort(key=lambda student: student.student)
+        require_same_class(results, ledger.places.name, assignment.title, students)
+        issue = ledger.for_grading(people, [Person(s.number, s.name, aliases=(s.student,)) for s in students])
+        notes = download.warnings + ledger.notes
+        yield (
+            folder.CLASS,
+            record_text(Class(platform=download.platform, students=students, warnings=notes).model_dump()),
         )
-    found.save(job.outputs[0])
+        yield folder.ISSUE, issue.packed()
+
+    with open_download(Path(submissions)) as download:
+        if not download.hand_ins:
+            raise InputError(
+                f"{shown_path(Path(submissions))} holds no hand-ins. "
+                "Give each student a folder or a file in it."
+            )
+        folder.adopt_earlier_marks(results)
+        (written := folder.own(results, "hand-ins")).replace(files(download))
+    tell(*ledger.news)
+    leave_receipt(job.outputs[0], ledger.places, written.digests)
 
 
-def mark(job: Job, source: dict[str, Any], part: int, parts: int) -> None:
-    work = Source(**source)
-    everyone = Class.load(job.inputs[0]).students
+def mark(job: Job, file: str, out: str, marker: str, part: int, parts: int) -> None:
+    """`marker` is a digest of the code that marks."""
+    issue, everyone = (
+        Issue.load(Path(out, folder.ISSUE), Path(file)),
+        Class.load(Path(out, folder.CLASS)).students,
+    )
     shares = min(parts, 1 + len(everyone) // SMALLEST_SHARE)
-    students = [s for s in everyone if _share(s, work.assignment) % shares == part]
+    certain, rules = {person.id for person in issue.people}, issue.digest()
     digests = {}
-    for student in students:
-        record = work.path(folder.MARKED.format(student.slug))
-        facts = [work.key, student.student, student.number, student.handin, student.fault]
-        key = sha256(repr(facts).encode()).hexdigest()[:16]
-        if not record.exists() or read_record(record)["key"] != key:
-            print("marking", student.student)
-            marked = _mark(work, student)
-            write_record(record, {"key": "" if marked.not_run else key, **marked.model_dump()})
-        digests[student.student] = sha256(record.read_bytes()).hexdigest()[:16]
-    stop_wardens()
+    with BoundedMarker(Marker(issue)) as bounded:
+        for student in (s for s in everyone if _share(s, issue.assignment) % shares == part):
+            record = Path(out, folder.MARKED.format(student.slug))
+            data = [issue.digest(student.number), student.number in certain]
+            facts = [marker, rules, data, student.student, student.number, student.handin, student.fault]
+            key = sha256(repr(facts).encode()).hexdigest()[:16]
+            if not record.exists() or read_record(record)["key"] != key:
+                print("marking", student.student)
+                marked = _mark(bounded, student, Path(out, folder.HAND_INS, student.slug))
+                if student.number not in certain:
+                    _doubt_own_data(marked, issue)
+                write_record(record, {"key": "" if marked.not_run else key, **marked.model_dump()})
+            digests[student.student] = sha256(record.read_bytes()).hexdigest()[:16]
     write_record(job.outputs[0], {"marked": digests})
 
 
@@ -103,29 +96,32 @@ def _share(student: Student, assignment: Assignment) -> int:
     return crc32(student.slug.encode()) if assignment.personal or any(map(is_program, student.files)) else 0
 
 
-def _mark(work: Source, student: Student) -> Marked:
-    if not student.files:
-        blank = _unmarked(work.assignment, student, "unreadable" if student.fault else "missing")
-        return blank.model_copy(update={"remarks": [student.fault] if student.fault else []})
-    marker = work.marker
-    try:
-        marked = marker.mark(student.number, work.path(folder.HAND_INS, student.slug))
-    except Exception as error:  # no hand-in stops the batch, even by finding a fault in linlab
-        traceback.print_exc()
-        cause = type(error).__name__
-        reason = say(f"linlab failed on this hand-in ({cause}).", f"linlab 处理这份提交时出错（{cause}）。")
-        blank = _unmarked(work.assignment, student, "review")
-        return blank.model_copy(update={"score": 0.0, "teacher": [reason], "not_run": True})
-    return marked.model_copy(
-        update={"tasks": marked.tasks or _unmarked(work.assignment, student, marked.status).tasks}
-    )
-
-
-def _unmarked(assignment: Assignment, student: Student, status: Status) -> Marked:
-    tasks = [
-        MarkedTask(task=name, status=status, score=0, points=task.points)
+def _mark(bounded: BoundedMarker, student: Student, unpacked: Path) -> Marked:
+    assignment = bounded.marker.assignment
+    if student.files:
+        marked = bounded.mark(student.number, {name: unpacked / name for name in student.files})
+    else:
+        marked = Marked(
+            student=student.number,
+            status="unreadable" if student.fault else "missing",
+            score=None,
+            max_score=assignment.max_score,
+            remarks=[student.fault] if student.fault else [],
+        )
+    marked.tasks = marked.tasks or [
+        MarkedTask(task=name, status=marked.status, score=0, points=task.points)
         for name, task in assignment.tasks.items()
     ]
-    return Marked(
-        student=student.number, status=status, score=None, max_score=assignment.max_score, tasks=tasks
-    )
+    return marked
+
+
+def _doubt_own_data(marked: Marked, issue: Issue) -> None:
+    """A right result is right. Any other may be right for data that is not on record."""
+    for task in marked.tasks:
+        if (
+            task.marks
+            and task.score < task.points
+            and issue.assignment.tasks[task.task].dataset in issue.balanced_for
+        ):
+            task.status = marked.status = "review"
+            task.remarks.insert(0, NO_HANDOUT)

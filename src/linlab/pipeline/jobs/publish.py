@@ -1,13 +1,20 @@
 """The site, once nothing on it gives away private data or an open assignment's answer."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from linlab.grading.answer_key import answered_task
+import numpy as np
+
+from linlab.grading.answer_key import AnswerKey, PublicRun
 from linlab.grading.assignment import Assignment
+from linlab.grading.issuing.cases import Cases
+from linlab.grading.issuing.issue import Issue
+from linlab.grading.issuing.places import Places
 from linlab.pipeline.job import Job
-from linlab.publishing.listing import Listing
+from linlab.publishing.listing import Listing, PublicReport
 from linlab.publishing.site import write_site
+from linlab.reporting.markdown import vector
 from linlab.store import paths
 from linlab.store.datasets import StoredData
 from linlab.store.runs import StoredRun
@@ -17,7 +24,7 @@ from linlab.support.files import write_record
 
 def publish(job: Job, listing: dict[str, Any], assignments: dict[str, str]) -> None:
     public = Listing.model_validate(listing)
-    refusals = [*_private_data(public), *_answer_keys(public, assignments)]
+    refusals = dict.fromkeys([*_private_data(public), *_answer_keys(public, assignments)])
     if refusals:
         raise InputError("\n".join(f"Not published: {refusal}" for refusal in refusals))
     write_site(public, Path(paths.SITE))
@@ -34,17 +41,46 @@ def _private_data(public: Listing) -> list[str]:
     ]
 
 
-def _answer_keys(public: Listing, assignments: dict[str, str]) -> list[str]:
-    refusals = []
-    data = {name: StoredData.load(name) for name in public.datasets}
+def _answer_keys(public: Listing, assignments: dict[str, str]) -> Iterator[str]:
     for name, file in assignments.items():
-        assignment = Assignment.load(Path(file))
-        for report in public.reports:
-            for dataset, variant in (run for run in report.runs if run[0] in data):
-                settings = StoredRun(dataset, variant).metrics["settings"]
-                if task := answered_task(assignment, data[dataset].samples, settings):
-                    refusals.append(
-                        f"in the report '{report.name}', the run {dataset}/{variant} answers the task "
-                        f"'{task}' of the assignment '{name}'. Once it is over, add `closed: true` to {file}."
+        for cases in _open_versions(Assignment.load(Path(file))):
+            for report in public.reports:
+                for what, task in _given_away(cases, report, public):
+                    yield (
+                        f"in the report '{report.name}', {what} answers the task '{task}' of the assignment "
+                        f"'{name}'. Once it is over, add `closed: true` to {file}."
                     )
-    return refusals
+
+
+def _given_away(cases: Cases, report: PublicReport, public: Listing) -> Iterator[tuple[str, str]]:
+    """What the report shows, and the task that this answers."""
+    for data in (StoredData.load(name) for name in report.datasets if name in public.datasets):
+        key = AnswerKey(cases, [data.samples, data.raw] if data.moves else [data.samples])
+        shown = [(f"the line that separates '{data.name}'", line) for line in _separating_lines(report, data)]
+        shown += [(f"the run {d}/{v}", _run(StoredRun(d, v))) for d, v in report.runs if d == data.name]
+        if task := key.verdict_given():
+            yield f"whether '{data.name}' is separable", task
+        yield from ((what, task) for what, run in shown if (task := key.answered_by(run)))
+
+
+def _open_versions(assignment: Assignment) -> Iterator[Cases]:
+    """As it was handed out, where the record is at hand, and as its file stands."""
+    if assignment.is_open:
+        record, now = Places.of(assignment.path).record, Issue.of(assignment)
+        issued = Issue.load(record, assignment.path) if record.exists() else None
+        yield from [Cases(issued)] if issued else []
+        yield from [Cases(now)] if not issued or issued.digest() != now.digest() else []
+
+
+def _run(stored: StoredRun) -> PublicRun:
+    weights = stored.metrics["weights"]
+    final = np.array(weights, dtype=float) if weights else None
+    return PublicRun(stored.metrics["settings"], stored.model, final, np.nan_to_num(stored.path[1:]))
+
+
+def _separating_lines(report: PublicReport, data: StoredData) -> Iterator[PublicRun]:
+    """Those that the report prints as proof that the data is separable."""
+    text = paths.path(paths.MARKDOWN, report=report.name, lang=report.languages[0]).read_text("utf-8")
+    for weights in (data.separability["weights"], data.separability["raw"]["weights"]):
+        if np.ndim(weights) == 1 and vector(weights) in text:
+            yield PublicRun({"method": ""}, None, np.array(weights), np.empty((0, 0)))

@@ -1,6 +1,6 @@
 """Each student's own data, as hard as anyone else's.
 
-The secret picks one pattern for the class, and the band of update counts that is typical of it. A student
+The seed picks one pattern for the class, and the band of update counts that is typical of it. A student
 gets that pattern turned and shaken, drawn again until every task's count lies in the band. Nothing depends
 on who else is in the class.
 """
@@ -12,8 +12,8 @@ import numpy as np
 
 from linlab.core.method import Method
 from linlab.core.samples import Samples
-from linlab.grading.assignment import PerStudent, Task
-from linlab.grading.data.clouds import Cloud, Key
+from linlab.grading.assignment import PerStudent
+from linlab.grading.issuing.clouds import Cloud, Key
 from linlab.grading.replay.case import CORRECTS_ERRORS, SEEKS_NO_ERRORS
 from linlab.grading.replay.trial import Replay
 from linlab.support.errors import InputError
@@ -28,9 +28,8 @@ Band = tuple[int, int]
 
 
 class PersonalData:
-    def __init__(self, name: str, asked: PerStudent, tasks: Sequence[Task], secret: str) -> None:
-        self.name, self.asked, self.key = name, asked, (secret, "per-student", name)
-        methods = [task.reference_method() for task in tasks]
+    def __init__(self, name: str, asked: PerStudent, methods: Sequence[Method], seed: str) -> None:
+        self.asked, self.key = asked, (seed, "per-student", name)
         self.methods = sorted(
             methods, key=lambda method: (_core(method).name not in CORRECTS_ERRORS, repr(method.spec()))
         )
@@ -89,7 +88,7 @@ class PersonalData:
             core = core.model_copy(update={"max_epochs": MOST_PASSES[corrects]})
         run = (method.model_copy(update={"base": core}) if hasattr(method, "base") else core).fit(samples)
         if run.status == "not-applicable":
-            raise InputError(f"datasets.{self.name}: {run.reason}")
+            raise InputError(run.reason)
         if run.status == "diverged" or (must_end and run.status != "converged"):
             return None
         runs = [member.repeat() for member in run.members] or [run]
@@ -101,7 +100,7 @@ class PersonalData:
 
     def _impossible(self) -> InputError:
         return InputError(
-            f"datasets.{self.name}: no equally hard sets were found for its tasks. "
+            "no equally hard sets were found for its tasks. "
             "Spread the tasks over several data sets, or ask for fewer classes or more dimensions."
         )
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.core.samples import Indices, Samples
-from linlab.grading.data.clouds import UNIT, Cloud, Key, draw
+from linlab.grading.issuing.clouds import UNIT, Cloud, Key, draw
 from linlab.grading.replay.case import CORRECTS_ERRORS, Case
 from linlab.support.errors import InputError
 

@@ -1,0 +1,194 @@
+"""The private record of one assignment. Handouts write it, and grading goes by it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from linlab.grading.assignment import Assignment
+from linlab.grading.intake.people import Person
+from linlab.grading.issuing import lookup
+from linlab.grading.issuing.cases import Cases
+from linlab.grading.issuing.changes import Changes
+from linlab.grading.issuing.issue import Issue, read_facts
+from linlab.grading.issuing.places import Places
+from linlab.grading.issuing.points import choose_points
+from linlab.grading.issuing.secret import give_seed
+from linlab.grading.outputs import folder
+from linlab.support.errors import InputError
+from linlab.support.files import shown_path, write_file
+
+
+class Ledger:
+    """An example is never recorded: it follows its file."""
+
+    def __init__(self, assignment: Assignment, out: Path | None = None) -> None:
+        self.assignment, self.out = assignment, out
+        self.places = Places.of(assignment.path)
+        self.notes: list[str] = []
+        """Where the assignment and the record differ."""
+        self.news: list[str] = []
+        """About the secret."""
+
+    def hand_out(self, people: list[Person]) -> tuple[Issue, list[str]]:
+        """Record the issue. Returns it, and the id that each person's data has in it."""
+        with self._changing():
+            if recorded := self._recorded():
+                lookup.refuse_if_copied(recorded, self.assignment)
+            issue = self._current(recorded, new_tasks=True)
+            ids = issue.enrol(people)
+            self._seed(issue, ids)
+            told = recorded.assignment.tasks if recorded and recorded.handed_out else {}
+            choose_points(issue, [name for name in issue.assignment.tasks if name not in told], ids)
+            Cases(issue).prepare(ids)
+            self._save(replace(issue, handed_out=True, folder=self.places.root.name))
+        return issue, ids
+
+    def for_grading(self, roster: list[Person], students: list[Person]) -> Issue:
+        """All that marking these students needs, under the ids that they have now, and without the seed.
+
+        Its `people` are those whose data is certain. The rest have a set that nobody was given.
+        """
+        places, example = self.places, self.assignment.example
+        # Grading shared tables outside a course writes nothing beside the assignment.
+        lasts = places.in_course or places.issued.exists() or places.secret.exists() or self.assignment.draws
+        with self._changing() if lasts else nullcontext():
+            recorded = self._recorded() or self._last_graded()
+            issue = self._to_grade_by(recorded, roster)
+            if not (issue.people or issue.derived or example):
+                self._refuse_without_handouts(issue)
+            held = issue.holders(students)
+            ids = [held.get(i, student.id) for i, student in enumerate(students)]
+            self._seed(issue, ids)
+            if example:
+                choose_points(issue, list(issue.assignment.tasks), ids)
+            Cases(issue).prepare(ids)
+            if lasts:
+                self._save(issue, title=recorded.assignment.title if recorded else None)
+        sets = {key: samples for key, samples in issue.sets.items() if key[0] != "own"} | {
+            ("own", name, student.id): issue.sets["own", name, issued_as]
+            for name in issue.balanced_for
+            for student, issued_as in zip(students, ids, strict=True)
+        }
+        certain = [Person(s.id) for i, s in enumerate(students) if i in held or issue.derived or example]
+        return replace(issue, seed="", folder="", sets=sets, people=certain)
+
+    def take_over(self, roster: list[Person]) -> None:
+        """Record what went out before records were kept, while the assignment and the roster still tell."""
+        with self._changing():
+            if (recorded := self._recorded()) and recorded.handed_out:
+                self._save(self._to_grade_by(recorded, roster))
+
+    def amend(self) -> None:
+        """Accept the assignment and its tables as they are now. Students keep their own data."""
+        with self._changing():
+            changes = Changes(recorded := self._recorded() or Issue.of(self.assignment), self.assignment)
+            issue = changes.applied(new_tasks=True, new_tables=True)
+            if recorded.handed_out and changes.redrawn:
+                raise InputError(
+                    f"{shown_path(self.places.file)}: {'; '.join(changes.conflicts)}.\nStudents cannot keep "
+                    f"their data. Change it back, or give them new data: `{self.places.command} --afresh`."
+                )
+            ids = [person.id for person in issue.people]
+            self._seed(issue, ids, on_purpose=True)
+            if issue.handed_out:
+                choose_points(
+                    issue, [name for name in issue.assignment.tasks if name not in changes.same], ids
+                )
+            Cases(issue).prepare(ids)
+            self._save(replace(issue, folder=self.places.root.name))
+
+    def afresh(self) -> Path | None:
+        """Start again with other data. Returns where the last record is kept."""
+        places, issue = self.places, Issue.of(self.assignment)
+        with self._changing():
+            last = next(number for number in count(1) if not places.replaced(number).exists())
+            with suppress(InputError, FileNotFoundError):
+                last = max(last, read_facts(places.record)["number"])
+            issue.number = last + 1
+            self._seed(issue, [], on_purpose=True)
+            Cases(issue).prepare([])
+            if kept := places.replaced(last) if places.record.exists() else None:
+                write_file(kept, places.record.read_bytes(), precious=True)
+            self._save(issue)
+        return kept
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        if self.assignment.example and (self.assignment.secret or not self.assignment.draws):
+            yield
+            return
+        with self.places.locked():
+            if lookup.awaits_upgrade(self.places):
+                lookup.upgrade(self.places)
+            yield
+
+    def _recorded(self) -> Issue | None:
+        return None if self.assignment.example else lookup.find_issue(self.assignment, self.out)
+
+    def _last_graded(self) -> Issue | None:
+        """Where nothing is on record, the tables of the last marks are all that is known."""
+        if self.assignment.example or not (self.out and (self.out / folder.ISSUE).exists()):
+            return None
+        last = Issue.load(self.out / folder.ISSUE, self.places.file)
+        return None if last.assignment.example else replace(last, handed_out=False, derived=False, people=[])
+
+    def _to_grade_by(self, recorded: Issue | None, roster: list[Person]) -> Issue:
+        issue = self._current(recorded, new_tasks=not (recorded and recorded.handed_out))
+        if issue.derived and issue.assignment.personal:
+            Cases(issue).prepare(issue.enrol(roster))
+        return issue
+
+    def _current(self, recorded: Issue | None, new_tasks: bool) -> Issue:
+        if not recorded:
+            return Issue.of(self.assignment)
+        changes, command = Changes(recorded, self.assignment), self.places.command
+        if changes.conflicts and recorded.handed_out:
+            raise InputError(
+                f"{shown_path(self.places.file)} has changed since it was handed out: "
+                f"{'; '.join(changes.conflicts)}.\nChange it back, or accept the change with `{command}`. "
+                "Students then keep their data; add --afresh to give them new data."
+            )
+        self.notes += [
+            f"{how}. The table that students had still counts. To use the new one, run `{command}`."
+            for how in changes.edited.values()
+        ]
+        self.notes += [
+            f"The data set '{now}' keeps the name '{was}', under which students have it."
+            for now, was in changes.renamed.items()
+        ]
+        self.notes += [
+            f"The task '{name}' was not handed out, so it is not marked. Make the handouts again to add it."
+            for name in ([] if new_tasks else changes.added)
+        ]
+        return changes.applied(new_tasks)
+
+    def _seed(self, issue: Issue, ids: list[str], on_purpose: bool = False) -> None:
+        undrawn = any(
+            ("own", name, who) not in issue.sets for name in issue.balanced_for for who in ids or [""]
+        )
+        if issue.seed or undrawn or issue.assignment.has_function:
+            self.news += give_seed(issue, self.places, on_purpose)
+
+    def _save(self, issue: Issue, title: str | None = None) -> None:
+        """Only handing out changes the title on record, since a copy is told by it."""
+        if not self.assignment.example:
+            holders = {person.id for person in issue.people}
+            given = {
+                (kind, name, who): samples
+                for (kind, name, who), samples in issue.sets.items()
+                if kind in ("shared", "table") or (kind == "own" and who in holders)
+            }
+            assignment = issue.assignment.model_copy(update={"title": title or issue.assignment.title})
+            replace(issue, assignment=assignment, sets=given).save(self.places.record)
+
+    def _refuse_without_handouts(self, issue: Issue) -> None:
+        """A function is judged on whatever data it is given. Anything else needs the student's own."""
+        if any(not t.function for t in issue.assignment.tasks.values() if t.dataset in issue.balanced_for):
+            lost = "" if self.places.secret.exists() else " and the course secret"
+            raise InputError(
+                f"{shown_path(self.places.file)} gives each student their own data, and no handouts of it "
+                f"are on record.\nRestore {shown_path(self.places.record)}{lost} from a backup, or from "
+                "whoever made the handouts. If none have gone out, make them first."
+            )

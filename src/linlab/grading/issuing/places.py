@@ -1,0 +1,95 @@
+"""Where an assignment's private records are kept."""
+
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from linlab.support.errors import InputError
+from linlab.support.files import shown_path
+
+ENDING = ".npz"
+
+
+@dataclass(frozen=True)
+class Places:
+    file: Path
+    """The assignment."""
+    root: Path
+    """The folder whose assignments share one secret."""
+    secret: Path
+    issued: Path
+    in_course: bool
+
+    @classmethod
+    def of(cls, file: Path) -> Self:
+        """With a course's private inputs; beside an assignment that lies elsewhere."""
+        file = Path(os.path.normpath(file.absolute()))
+        for folder in file.parents:
+            if folder.name == "config" and (folder / "config.yaml").is_file():
+                private = folder.parent / "data" / "private"
+                return cls(file, folder, private / "secret" / "course-secret", private / "issued", True)
+        beside = file.parent
+        return cls(
+            file, beside, beside / ".linlab-secret" / "course-secret", beside / ".linlab-issued", False
+        )
+
+    @property
+    def name(self) -> str:
+        """What tells this assignment from a copy of it."""
+        return self.file.relative_to(self.root).as_posix()
+
+    @property
+    def record(self) -> Path:
+        return self.issued / f"{self.name}{ENDING}"
+
+    @property
+    def upgraded(self) -> Path:
+        return self.issued / "upgraded.json"
+
+    @property
+    def command(self) -> str:
+        """With which the teacher changes the record."""
+        return f"linlab issue {shlex.quote(shown_path(self.file))}"
+
+    @property
+    def decisions(self) -> Path:
+        return self.issued / f"{self.name}.overrides-seen.json"
+
+    def replaced(self, number: int) -> Path:
+        return self.issued / f"{self.name}{ENDING}.{number}"
+
+    def neighbours(self) -> list["Places"]:
+        """Every file that may be an assignment with the same secret."""
+        files = self.root.rglob("*") if self.in_course else self.root.iterdir()
+        return [self.of(file) for file in sorted(files) if file.suffix.lower() in (".yaml", ".yml", ".json")]
+
+    def on_record(self) -> list["Places"]:
+        """Every assignment that has a record here, whether or not its file is still there."""
+        names = [file.relative_to(self.issued).with_suffix("") for file in self.issued.rglob(f"*{ENDING}")]
+        return [self.of(self.root / name) for name in sorted(names)]
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Around any change to the records, since handouts and grading may run at once."""
+        from filelock import FileLock
+
+        make_private(self.issued)
+        with FileLock(self.issued / ".lock"):
+            yield
+
+
+def make_private(folder: Path) -> None:
+    """For its owner alone, and hidden from git."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (folder / ".gitignore").exists():
+            (folder / ".gitignore").write_text("*\n")
+    except OSError as error:
+        raise InputError(
+            f"{folder} cannot be written ({error.strerror}), and linlab records there what it hands out. "
+            "Copy the assignment's folder to a place of your own."
+        ) from None

@@ -1,0 +1,67 @@
+"""Marking in a process of its own, so that no hand-in can stop or stall the class."""
+
+import multiprocessing
+import signal
+import traceback
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from typing import Self
+
+from linlab.grading.marked import Marked
+from linlab.grading.marking.marker import Marker
+from linlab.grading.programs import stop_wardens
+from linlab.grading.wording import say
+
+MOST_SECONDS = 60  # of linlab's own CPU on one hand-in; its programs have their limits
+GAVE_UP = say(
+    "linlab gave up on this hand-in, which took too much time or memory: mark it by eye.",
+    "处理这份提交所需的时间或内存过多，linlab 已放弃，请人工评阅。",
+)
+
+_marker: Marker  # in the marking process, where it keeps every replay so far
+
+
+class BoundedMarker:
+    def __init__(self, marker: Marker) -> None:
+        self.marker = marker
+        self.pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.pool:
+            self.pool.submit(stop_wardens)
+            self.pool.shutdown()
+
+    def mark(self, student: str, files: dict[str, Path]) -> Marked:
+        context = multiprocessing.get_context("fork")  # a new interpreter would cost more than a small class
+        self.pool = self.pool or ProcessPoolExecutor(1, context, _start, (self.marker,))
+        try:
+            return self.pool.submit(_mark, student, files).result()
+        except (BrokenProcessPool, MemoryError):
+            self.pool.shutdown()
+            self.pool, why = None, GAVE_UP
+        except Exception as error:  # no hand-in stops the class, even by finding a fault in linlab
+            traceback.print_exc()
+            cause = type(error).__name__
+            why = say(
+                f"linlab failed on this hand-in ({cause}): mark it by eye.",
+                f"linlab 处理这份提交时出错（{cause}），请人工评阅。",
+            )
+        most = self.marker.assignment.max_score
+        return Marked(student=student, status="review", score=0, max_score=most, teacher=[why], not_run=True)
+
+
+def _start(marker: Marker) -> None:
+    global _marker
+    _marker = marker
+
+
+def _mark(student: str, files: dict[str, Path]) -> Marked:
+    signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)  # its signal ends the process, even inside a library
+    try:
+        return _marker.mark(student, files)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

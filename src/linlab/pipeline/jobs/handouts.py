@@ -1,0 +1,36 @@
+"""The handouts and the key, and the record of them."""
+
+from pathlib import Path
+
+from linlab.grading.assignment import Assignment
+from linlab.grading.intake.roster import read_roster
+from linlab.grading.issuing.cases import Cases
+from linlab.grading.issuing.ledger import Ledger
+from linlab.grading.outputs import folder
+from linlab.grading.outputs.handouts import handout_files
+from linlab.grading.outputs.occupants import require_same_handouts
+from linlab.pipeline.job import Job
+from linlab.pipeline.receipts import leave_receipt, tell
+from linlab.support.errors import InputError
+from linlab.support.files import shown_path
+
+
+def hand_out(job: Job, file: str, out: str, roster: str | None) -> None:
+    assignment, results = Assignment.load(Path(file)), Path(out)
+    if assignment.personal and not roster:
+        raise InputError(f"{file} gives each student their own data, so handouts need a roster.")
+    people = read_roster(Path(roster)) if roster and assignment.personal else []
+    ledger = Ledger(assignment, results)
+    require_same_handouts(results, ledger.places.name, people)
+    issue, ids = ledger.hand_out(people)
+    folder.adopt_earlier_handouts(results)
+    written = folder.own(results, "handouts")
+    about = {"assignment": ledger.places.name, "example": assignment.example}
+    written.replace(handout_files(Cases(issue), people, ids), about)
+
+    handouts, key = (shown_path(results / name) for name in (folder.HANDOUTS, folder.KEY_PAGE))
+    tell(f"The handouts are in {handouts}. Keep {key} to yourself.", *ledger.notes, *ledger.news)
+    if assignment.draws and not assignment.example:
+        issued, secret = map(shown_path, (ledger.places.issued, ledger.places.secret))
+        tell(f"Back up {issued}, which grading goes by, and {secret}.")
+    leave_receipt(job.outputs[0], ledger.places, written.digests)

@@ -1,0 +1,80 @@
+"""Writing into a user's folder: only what linlab wrote, and nobody edited, is ever replaced or removed."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import Any
+
+from linlab.support.errors import InputError
+from linlab.support.files import read_record, shown_path, write_record
+
+
+class OwnFiles:
+    """One set of files in `folder`. `record` holds their digests, and a word on what they are about."""
+
+    def __init__(self, folder: Path, record: Path) -> None:
+        self.folder, self.record = folder, record
+        stored = read_record(record) if record.is_file() else {}
+        self.digests: dict[str, list[str]] = stored.get("files", {})
+        self.about: Any = stored.get("about")
+
+    def adopt(self, names: Iterable[str]) -> None:
+        """Take files for linlab's own that it wrote before it kept this record."""
+        self._store({name: [digest] for name in names if (digest := self._on_disk(name))})
+
+    def require_free(self, name: str) -> None:
+        if os.path.lexists(path := self.folder / name) and not self._is_ours(name):
+            why = "was edited since linlab wrote it" if name in self.digests else "is your own"
+            raise InputError(f"{shown_path(path)} {why}, so it stays. Move or delete it, and run this again.")
+
+    def replace(self, files: Iterable[tuple[str, str | bytes]], about: Any = None) -> None:
+        """Make the set be these. Nothing changes until all are written; the unchanged keep their dates."""
+        stage = self.record.with_name(f".{self.record.stem}.staged")
+        shutil.rmtree(stage, ignore_errors=True)
+        stage.mkdir(parents=True)
+        try:
+            digests, staged = {}, dict[str, Path]()
+            for name, content in files:
+                data = content.encode(errors="replace") if isinstance(content, str) else content
+                digests[name] = [sha256(data).hexdigest()]
+                if digests[name] != [self._on_disk(name)]:
+                    if not (self.folder / name).is_dir():
+                        self.require_free(name)
+                    staged[name] = stage / str(len(staged))
+                    staged[name].write_bytes(data)
+            self._swap_in(staged, digests, about)
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+
+    def _swap_in(self, staged: dict[str, Path], digests: dict[str, list[str]], about: Any) -> None:
+        stale = [name for name in self.digests.keys() - digests.keys() if self._is_ours(name)]
+        # After a kill from here on, a file may be in either state.
+        self._store(
+            {name: self.digests.get(name, []) + digests.get(name, []) for name in self.digests | digests}
+        )
+        for name in stale:
+            (self.folder / name).unlink()
+            with suppress(OSError):  # a folder that holds anything else stays
+                for parent in Path(name).parents[:-1]:
+                    (self.folder / parent).rmdir()
+        for name, file in staged.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            file.replace(self.folder / name)
+        self.about = about
+        self._store(digests)
+
+    def _store(self, digests: dict[str, list[str]]) -> None:
+        self.digests = dict(sorted(digests.items()))
+        write_record(self.record, {"about": self.about, "files": self.digests})
+
+    def _is_ours(self, name: str) -> bool:
+        return self._on_disk(name) in self.digests.get(name, [])
+
+    def _on_disk(self, name: str) -> str | None:
+        if not (path := self.folder / name).is_file():
+            return None
+        with path.open("rb") as stream:
+            return file_digest(stream, "sha256").hexdigest()

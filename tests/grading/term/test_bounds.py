@@ -1,0 +1,35 @@
+"""No hand-in stops or stalls the class."""
+
+import os
+
+import pytest
+
+from linlab.grading.marking import Marker, bounded
+from linlab.support.errors import InputError
+from tests.grading.classes import PERSONAL, RIGHT, course, grade, hand_out
+
+
+def refuse():
+    raise InputError("this is about the hand-in")
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [lambda: sum(range(10**15)), lambda: os._exit(1), lambda: bytearray(2**60), refuse],
+    ids=["stuck in a library", "a crash", "no memory", "a refusal"],
+)
+def test_one_hand_in_goes_to_review_and_the_rest_are_graded(tmp_path, monkeypatch, fault):
+    mark = Marker.mark
+    monkeypatch.setattr(bounded, "MOST_SECONDS", 2)
+    monkeypatch.setattr(Marker, "mark", lambda *given: fault() if given[1] == "bo" else mark(*given))
+    rows = grade(course(tmp_path), dict.fromkeys(["ann.yaml", "bo.yaml", "cy.yaml"], RIGHT))
+    assert [row["status"] for row in rows.values()] == ["graded", "review", "graded"]
+
+
+@pytest.mark.parametrize("with_the_handout", [False, True])
+def test_an_unfilled_answers_file_is_in_the_queue(tmp_path, with_the_handout):
+    lab = course(tmp_path, PERSONAL)
+    hand_out(lab, "student\nann\n")
+    given = (lab / "out/handouts/ann").glob("*" if with_the_handout else "answers.yaml")
+    assert grade(lab, {f"ann/{file.name}": file.read_text() for file in given})["ann"]["status"] == "review"
+    assert "not filled in" in (lab / "out/class.html").read_text()
