@@ -12,7 +12,8 @@ MISSING = frozenset(
 NO_NUMBER = frozenset({"-", "--", "—", "–", "/", "na", "n.a.", "none", "missing", "无", "缺失"})
 
 _TYPED = str.maketrans({**dict.fromkeys("−–—‐‑‒", "-"), "。": ".", "\u200b": None, "\ufeff": None})
-_PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+_PLAIN = re.compile(r"[-+]?(\d++\.?\d*+|\.\d+)([eE][-+]?\d+)?")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{group} '’]\d{{3}})+([{mark}]\d*)?")
     for mark, group in [(".", ","), (",", ".")]
@@ -71,6 +72,12 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 def fold(name: str) -> str:
     """A name without what typists vary: case, width, spacing and a final full stop."""
     return "".join(unicodedata.normalize("NFKC", name).translate(_TYPED).casefold().split()).removesuffix(".")
+
+
+def legible(text: str) -> str:
+    """Text that any file can hold: JSON's halves of a character joined, and control characters blanked."""
+    whole = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return _CONTROL.sub(" ", whole)
 
 
 def tidy(name: str) -> str:

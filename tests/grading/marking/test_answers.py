@@ -80,6 +80,19 @@ def test_every_way_of_writing_the_answer_earns_full_marks(name, data):
     assert marked.tasks[0].weights == pytest.approx(A)
 
 
+@pytest.mark.parametrize(
+    ("cells", "weights", "iterations"),
+    [
+        ('"1,300.5";2;"1,000"', "(1, 1300.5, 2)", 1000),
+        ("1.300,5;2,125;1 200", "(1, 1300.5, 2.125)", 1200),
+        ("#DIV/0!;2;24,0", "(1, nan, 2)", 24),
+    ],
+)
+def test_numbers_as_a_spreadsheet_shows_them(cells, weights, iterations):
+    (task,) = mark(marker(), {"answers.csv": f"task;w0;w1;w2;iterations\nbatch;1;{cells}"}).tasks
+    assert (task.handed_in, task.iterations) == (weights, iterations)
+
+
 BOMB = "a: &a [1,1,1,1,1,1,1,1,1]\n" + "".join(
     f"{new}: &{new} [{', '.join([f'*{old}'] * 9)}]\n"
     for old, new in zip("abcdefghi", "bcdefghij", strict=True)

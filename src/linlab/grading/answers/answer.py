@@ -25,7 +25,7 @@ SPELLINGS = {
     "edits": "edits edit moved moves changes 修改",
 }
 ITEMS = {spelling: item for item, spellings in SPELLINGS.items() for spelling in spellings.split()}
-COMPONENT = re.compile(r"(?:w|a|weights?)(\d+)")
+COMPONENT = re.compile(r"(?:w|a|weights?)(\d{1,9})")
 BLANK = {"", "~", "null", "none", "n/a", "?", "-", "[]", "...", "todo"}
 NO = re.compile(r"^(false|f|no|n|0|0\.0*|np\.false_|否)$|^(no|false)\b|\bnot|non|n't|[iu]nsep|不")
 YES = re.compile(r"^(t|y|1|1\.0*|np\.true_)$|^(yes|true)\b|separable|是|可分")
@@ -143,7 +143,7 @@ def _history(given: Any) -> Written | None:
 
 
 def _count(given: Any) -> int | None:
-    numbers = read_numbers(re.sub(r"(?<=\d),(?=\d{3}\b)", "", given) if isinstance(given, str) else given)
+    numbers = read_numbers(re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", given) if isinstance(given, str) else given)
     first = numbers.values.flat[0] if numbers else -1.0
     return int(first) if 0 <= first < 1e15 and first.is_integer() else None
 

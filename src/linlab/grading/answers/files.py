@@ -12,6 +12,7 @@ from linlab.grading.answers.formats import SUFFIXES, read_tree
 from linlab.grading.answers.sheets import task_and_item
 from linlab.grading.marked import Text
 from linlab.grading.wording import say
+from linlab.readers.cells import legible
 from linlab.support.errors import InputError
 
 MOST_FILES = 20
@@ -41,12 +42,8 @@ def read_answers(files: dict[str, Path], tasks: Collection[str]) -> Answers:
             tree = read_tree(path, tasks)
         except InputError as error:
             if meant or path.suffix.lower() in {".yaml", ".yml"}:
-                why = (
-                    str(error)
-                    .replace(str(path), path.name)
-                    .removeprefix(f"{path.name}: ")
-                    .strip(",:. ")[:300]
-                )
+                why = str(error).replace(str(path), path.name).removeprefix(f"{path.name}: ")
+                why = legible(why.strip(",:. ")[:300])
                 answers.unreadable.append(say(f"{name} cannot be read: {why}.", f"无法读取 {name}：{why}。"))
             continue
         entries = _entries(tree, tasks, lone=meant or path.suffix.lower() in {".yaml", ".yml", ".json"})
@@ -114,8 +111,9 @@ def _merged(value: Any) -> Any:
 
 
 def _misspelt(tree: dict[str, Any], file: str, unanswered: list[str]) -> Iterator[Text]:
-    for name in tree:
-        for task in get_close_matches(name.lower(), unanswered, n=1, cutoff=0.7):
+    names = {name.lower(): name for name in tree}
+    for task in unanswered:
+        for name in map(names.__getitem__, get_close_matches(task, names, n=1, cutoff=0.7)):
             yield say(
                 f"{file} answers '{name:.40}', which is no task. Did you mean '{task}'?",
                 f"{file} 中的“{name:.40}”不是题目名。是否应为“{task}”？",

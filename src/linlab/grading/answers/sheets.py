@@ -17,11 +17,13 @@ Entries = dict[str, dict[str, list[list[str]]]]
 def from_grid(grid: Grid, tasks: Collection[str], title: str = "") -> dict[str, Any]:
     """Tasks may run down the side or along the top, or each have a sheet with its name as the `title`."""
     names = {key_of(task): task for task in tasks}
-    rows = [[_with_point(cell) for cell in row] for row in grid if any(row)]
+    rows = list(filter(any, grid))
     if any(_heads_columns(row, names) for row in rows):
         rows = [list(column) for column in zip_longest(*rows, fillvalue="")]
     entries = _entries([_rejoined(row) for row in rows], names, names.get(key_of(title), ""))
-    tree = {task: {item: _value(rows) for item, rows in items.items()} for task, items in entries.items()}
+    tree = {
+        task: {item: _value(item, rows) for item, rows in items.items()} for task, items in entries.items()
+    }
     return tree.pop("", {}) | tree
 
 
@@ -39,7 +41,7 @@ def _entries(rows: Grid, names: dict[str, str], task: str) -> Entries:
     item = "weights"
     for row in rows:
         row = _split_first(row, names)
-        named = next((j for j, cell in enumerate(row) if key_of(cell) in names), None)
+        named = next((j for j, cell in enumerate(row) if cell and key_of(cell) in names), None)
         if named is not None:
             task, item = names[key_of(row[named])], "weights"
             row = [*(row[:named] if header else [""] * named), "", *row[named + 1 :]]
@@ -105,21 +107,30 @@ def task_and_item(name: str, names: dict[str, str]) -> tuple[str, str] | None:
 
 def _rejoined(row: list[str]) -> list[str]:
     """An unquoted `[1, 2, 3]` is cut at its commas; make it one cell again."""
-    cells: list[str] = []
+    cells: list[list[str]] = []
+    unclosed = 0
     for cell in row:
-        if cells and len(re.findall(r"[\[(]", cells[-1])) > len(re.findall(r"[\])]", cells[-1])):
-            cells[-1] += f", {cell}"
-        else:
-            cells.append(cell)
-    return cells
+        if unclosed <= 0:
+            cells.append([])
+            unclosed = 0
+        cells[-1].append(cell)
+        unclosed += cell.count("[") + cell.count("(") - cell.count("]") - cell.count(")")
+    return [", ".join(map(_as_number, pieces)) if pieces[1:] else pieces[0] for pieces in cells]
 
 
-def _with_point(cell: str) -> str:
-    """One cell with one comma between digits is one number: no vector here is written `1,5`."""
-    lone = re.fullmatch(r"[-+−]?\d+,\d+([eE][-+]?\d+)?", cell) and to_number(cell, ",") is not None
-    return cell.replace(",", ".") if lone else cell
+def _as_number(cell: str) -> str:
+    """A cell such as `1,5` or `1,300.5` is one number: no vector here is written so."""
+    if re.fullmatch(r"#[A-Z/0]+[!?]", cell):  # a failed formula, whose #DIV/0! is no zero
+        return "nan"
+    if "," not in cell or " " in cell or to_number(cell, ",") is None:
+        return cell
+    if cell.rfind(".") > cell.rfind(","):
+        return cell.replace(",", "")
+    return cell.replace(".", "").replace(",", ".") if cell.count(",") == 1 else cell
 
 
-def _value(rows: list[list[str]]) -> Any:
+def _value(item: str, rows: list[list[str]]) -> Any:
+    if ITEMS.get(key_of(item)) != "iterations":  # in a count, the comma of 1,000 marks thousands
+        rows = [[_as_number(cell) for cell in row] for row in rows]
     values = [row[0] if len(row) == 1 else row for row in rows if row]
     return values[0] if len(values) == 1 else values

@@ -16,6 +16,7 @@ DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
 NUMBER = re.compile(rf"(?:[-+] ?)?(?<![a-z_\d.])(?:\.?(?:nan|inf(?:inity)?)\b|{DECIMAL}(?:/\d+)?)", re.ASCII)
 COMMON_FACTOR = re.compile(r"1\.0*e([-+]\d{1,3})\s*\*")  # how MATLAB prints large and small vectors
 NAMES = re.compile(r"\b[a-zω][a-z_]*[(\[]?\d+[)\]]?\s*[=:]|shape=\([\d, ]*\)|\^\s*t\b")
+ROW_END = re.compile(r"[;\n\]]|\)\s*+,?\s*+\(")
 SIGNS = str.maketrans({**dict.fromkeys("−–—‐‑", "-"), "、": ",", "【": "[", "】": "]", "。": "."})
 EXACT = 17  # digits
 
@@ -100,15 +101,15 @@ def _rows(given: Any) -> list[list[str]]:
     if isinstance(given, dict):
         given = list(given.values())
     if isinstance(given, list):
-        parts = [[number for row in _rows(part) for number in row] for part in given]
         if len(given) == 1:
             return _rows(given[0])
+        parts = [[number for row in _rows(part) for number in row] for part in given]
         if any(isinstance(part, list | dict) for part in given) or not _ragged(parts):
             return parts
         return _rows(",".join(given))  # YAML cut `[1 2; 3, 4]` or `[1,5; 2,5]` at its commas
     numbers = numbers_in(given)
-    lines = [numbers_in(line) for line in re.split(r"[;\n\]]|\)\s*,?\s*\(", COMMON_FACTOR.sub("", given))]
-    widths = [len(line) for line in lines if line]
+    lines = filter(re.compile(r"\w").search, ROW_END.split(COMMON_FACTOR.sub("", given)))
+    widths = [len(line) for line in map(numbers_in, lines) if line]
     if len(set(widths)) != 1 or sum(widths) != len(numbers):
         return [numbers]
     return [numbers[first : first + widths[0]] for first in range(0, len(numbers), widths[0])]

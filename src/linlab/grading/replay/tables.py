@@ -24,8 +24,10 @@ Slip = tuple[tuple[int, int], float]
 SMALL_TABLE = 400  # cells
 LARGEST = 1e30  # of a value in a student's copy
 MOST_COPIES = 8
+MOST_EDITS = 500
 MOST_LISTED = 6
 DIGITS = "0123456789"
+ARROW = re.compile(r"(?<!-)-+>")
 LAB_EDITS = {(2.9, 2.1): (2.9, 8.0), (-3.0, -2.9): (-3.0, 6.0)}  # the lab's own, which classes copy
 
 
@@ -109,7 +111,8 @@ def lab_copies(samples: Samples) -> Iterator[Samples]:
 
 def declared_copies(samples: Samples, edits: Any) -> list[Samples]:
     """The samples with the declared edits made. A row number can be read in several ways; replays decide."""
-    options = [_meanings(samples, edit) for edit in _each_edit(edits, samples.dimension)]
+    each = _each_edit(edits, samples.dimension)
+    options = [_meanings(samples, edit) for edit in each] if len(each) <= MOST_EDITS else []
     if not options or not all(options):
         return []
     combined = islice(product(*options), 2 * MOST_COPIES)
@@ -123,15 +126,15 @@ def _each_edit(edits: Any, d: int) -> list[dict[str, Any]]:
     found: list[dict[str, Any]] = []
     entries = edits if isinstance(edits, list) else [edits]
     if not any(isinstance(entry, dict) for entry in entries):
-        numbers = numbers_in(re.sub(r"-+>", " ", str(entries)))
+        numbers = numbers_in(ARROW.sub(" ", str(entries)))
         if len(numbers) % (2 * d) == 0:
             pairs = [numbers[first : first + 2 * d] for first in range(0, len(numbers), 2 * d)]
             return [{"from": pair[:d], "to": pair[d:]} for pair in pairs]
-    for entry in entries[:50]:
+    for entry in entries:
         if isinstance(entry, dict):
             found += [_named(entry)] if "to" in _named(entry) else _each_edit(entry, d)
         else:
-            numbers = numbers_in(re.sub(r"-+>", " ", str(entry)))
+            numbers = numbers_in(ARROW.sub(" ", str(entry)))
             found.append({"row" if len(numbers) == d + 1 else "from": numbers[:-d], "to": numbers[-d:]})
     return found
 
