@@ -12,9 +12,11 @@ from linlab.core.samples import Floats
 from linlab.grading.programs.matlab_syntax import Function, Outline, outline
 from linlab.grading.programs.results import Call, Files
 from linlab.grading.programs.sandbox import HERE, CannotRun, Job
-from linlab.grading.programs.sources import MOST_CALLS, seed_of
+from linlab.grading.programs.sources import MOST_CALLS, seed_of, users
 
 SCRIPT = "linlab_script"
+MOST_FUNCTIONS, MOST_LINES = 200, 50_000
+"""In one file. Each function gets a file of its own, padded to keep its line numbers."""
 DRAWING = """
     addpoints alpha animatedline annotation area axes axis bar beep box camlight caxis cla clabel clc clf
     close colorbar colormap contour contour3 contourf daspect drawnow errorbar exportgraphics ezplot ezsurf
@@ -37,21 +39,30 @@ SHORT = {
     "cd": "",
     "rng": "if nargin && isnumeric(varargin{1}), linlab_seed(varargin{1}); end",
 }
+_BARE_CALL = re.compile(r"(?:^|[;,=])[ \t]*+(\w++)[ \t]*+(?:\(\))?[ \t]*+(?=[;,]|$)", re.M)
+# The last branch passes over a statement that sets nothing, so that it is read only once.
+_STATEMENT = re.compile(
+    r"(?:^|[;,]|\bfor\b)[ \t(]*+(?!for\b)(\[[^\[\]=]*+\]|\w++)"
+    r"(?:[^=\n;]*((?<![<>~!=])=(?!=)|\+\+)|[^=\n;]*)",
+    re.M | re.A,
+)
 
 
 def defines(file: str, source: str, function: str) -> bool:
     return function in _named(file, outline(source))
 
 
-def is_script(file: str, sources: Mapping[str, str]) -> bool:
-    """A script, or a function without arguments, that no other file calls."""
-    own = outline(sources[file])
-    call = re.compile(
-        rf"(^|[;,=])[ \t]*{re.escape(PurePosixPath(file).stem)}[ \t]*(\(\))?[ \t]*([;,]|$)", re.M
-    )
-    called = any(call.search(outline(source).code) for name, source in sources.items() if name != file)
-    called |= own.code.lstrip().startswith("classdef")
-    return not called and not (own.is_function_file and own.functions[0].takes_input)
+def scripts(sources: Mapping[str, str]) -> list[str]:
+    """Scripts, and functions without arguments, that no other file calls."""
+    outlines = {file: outline(source) for file, source in sources.items()}
+    callers = users({file: _BARE_CALL.findall(parts.code) for file, parts in outlines.items()})
+    return [
+        file
+        for file, parts in outlines.items()
+        if callers[PurePosixPath(file).stem] <= {file}
+        and not parts.code.lstrip().startswith("classdef")
+        and not (parts.is_function_file and parts.functions[0].takes_input)
+    ]
 
 
 def origin(file: str, sources: Mapping[str, str], reported: str) -> str:
@@ -69,7 +80,11 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
     octave = Path(found).resolve()
     prefix, folder = octave.parents[1], PurePosixPath(file).parent
     home = "/".join([".", *[".."] * len(folder.parts)])
-    sources = {name: _with_local_paths(_for_octave(source), files, home) for name, source in sources.items()}
+    here = {PurePosixPath(name).name.lower(): f"{home}/{name}" for name in files if "'" not in name}
+    sources = {name: _with_local_paths(_for_octave(source), here) for name, source in sources.items()}
+    for name, source in sources.items():
+        if source.count("\n") > MOST_LINES or len(outline(source).functions) > MOST_FUNCTIONS:
+            raise CannotRun(f"{name} has more than {MOST_LINES:,} lines or {MOST_FUNCTIONS} functions.")
     texts = {name: _whole(source, watched=calls is None) for name, source in sources.items() if name != file}
     texts |= {
         str(folder / f"{name}.m"): text for name, text in _taken_apart(file, sources[file], calls is None)
@@ -105,17 +120,16 @@ def _named(file: str, parts: Outline) -> dict[str, Function]:
 def _for_octave(source: str) -> str:
     """Octave knows neither `arguments` blocks nor the sum of a string and a number."""
     source = re.sub(r'(?<=[(,=])( *)("[^"\n]*")(?= *\+)', r"\1linlab_string(\2)", source)
-    block = r"(?ms)^[ \t]*arguments[ \t]*$.*?^[ \t]*end\b"
-    return re.sub(block, lambda found: "\n" * found[0].count("\n"), source)
+    block = r"(?ms)^[ \t]*+arguments[ \t]*+$.*?(?:^[ \t]*+(end)\b|\Z)"
+    return re.sub(block, lambda found: "\n" * found[0].count("\n") if found[1] else found[0], source)
 
 
-def _with_local_paths(source: str, files: Files, home: str) -> str:
+def _with_local_paths(source: str, here: Mapping[str, str]) -> str:
     """D:\\lab\\dhs.csv means the dhs.csv that is here."""
-    here = {PurePosixPath(name).name.lower(): name for name in files if "'" not in name}
 
     def local(text: re.Match[str]) -> str:
-        name = here.get(re.split(r"[\\/]", text[2])[-1].lower())
-        return f"'{home}/{name}'" if name else text[0]
+        path = here.get(re.split(r"[\\/]", text[2])[-1].lower())
+        return f"'{path}'" if path else text[0]
 
     return re.sub(r"""(['"])((?:[A-Za-z]:|\.\.|~)?[\\/][^'"\n]+)\1""", local, source)
 
@@ -167,15 +181,11 @@ def _driver(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None)
 
 def _set_in_loops(sources: Mapping[str, str]) -> set[str]:
     """At the time limit, these hold whatever the loop had reached, which differs from run to run."""
-    assigned = re.compile(
-        r"(?:^|[;,]|\bfor\b)[ \t(]*(\[[^\]=]*\]|\w+)[^=\n;]*(?:(?<![<>~!=])=(?!=)|\+\+)", re.M | re.A
-    )
     loops = (
         parts.code[start:stop] for parts in map(outline, sources.values()) for start, stop in parts.loops
     )
-    return {
-        name for loop in loops for names in assigned.findall(loop) for name in re.findall(r"\w+", names, re.A)
-    }
+    assigned = (names for loop in loops for names, operator in _STATEMENT.findall(loop) if operator)
+    return set(re.findall(r"\w+", " ".join(assigned), re.A))
 
 
 def _matrix(array: Floats) -> str:

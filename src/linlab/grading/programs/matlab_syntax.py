@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 _NOT_CODE = re.compile(
-    r"^[ \t]*%\{[ \t]*\n.*?^[ \t]*%\}[ \t]*$|[%#][^\n]*|(?<=\.\.\.)[^\n]*"
+    r"^[ \t]*+%\{[ \t]*+\n.*?(?:^[ \t]*+%\}[ \t]*+$|\Z)|[%#][^\n]*|(?<=\.\.\.)[^\n]*"
     r"""|(?<![\w)\]}.'])'(?:[^'\n]|'')*'|"(?:[^"\n]|"")*\"""",
     re.M | re.S,
 )
@@ -13,7 +14,7 @@ _OPENERS = {"function", "if", "for", "parfor", "while", "switch", "try", "do", "
 _CLOSERS = {"end", "until", "end_try_catch", "end_unwind_protect", *(f"end{word}" for word in _OPENERS)}
 _BLANK = r"(?:[ \t]|\.\.\.[ \t]*\n)*"
 _HEADER = re.compile(
-    rf"function{_BLANK}(?:(\[[^\]]*\]|\w+){_BLANK}={_BLANK})?([A-Za-z]\w*){_BLANK}(?:\(([^)]*)\))?", re.A
+    rf"function{_BLANK}(?:(\[[^\[\]]*\]|\w+){_BLANK}={_BLANK})?([A-Za-z]\w*){_BLANK}(?:\(([^()]*)\))?", re.A
 )
 
 
@@ -36,12 +37,14 @@ class Outline:
     """The source, of the same length, with comments and text blanked."""
     functions: list[Function] = field(default_factory=list)
     loops: list[tuple[int, int]] = field(default_factory=list)
+    """The outermost ones."""
 
     @property
     def is_function_file(self) -> bool:
         return bool(self.functions) and not self.code[: self.functions[0].start].strip()
 
 
+@lru_cache(16)
 def outline(source: str) -> Outline:
     found = Outline(_NOT_CODE.sub(lambda text: re.sub(r"[^\n]", " ", text[0]), source))
     depth = 0
@@ -59,6 +62,8 @@ def outline(source: str) -> Outline:
             if function:
                 function.close, function.stop = token.span()
             elif opener in ("for", "parfor", "while", "do"):
+                while found.loops and found.loops[-1][0] > start:
+                    found.loops.pop()
                 found.loops.append((start, token.end()))
     found.functions = _outermost(found.functions, len(source))
     return found

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from linlab.grading.programs.results import Call, Files
 from linlab.grading.programs.sandbox import Job
-from linlab.grading.programs.sources import CELL, MOST_CALLS, seed_of, suffix
+from linlab.grading.programs.sources import CELL, MOST_CALLS, seed_of, suffix, users
 from linlab.support.files import to_json
 
 # Imported once by the warden instead of once for each student.
@@ -15,6 +15,7 @@ SLOW_LIBRARIES = {
     "scipy": ("scipy.io", "scipy.linalg", "scipy.optimize"),
     "sklearn": ("sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection"),
 }
+_IMPORT = re.compile(r"^[ \t]*+(?:from[ \t.]++import|from|import) ++((?:\w++(?:, *+|\.))*\w*)", re.M)
 
 
 def defines(file: str, source: str, function: str) -> bool:
@@ -25,13 +26,17 @@ def defines(file: str, source: str, function: str) -> bool:
     )
 
 
-def is_script(file: str, sources: Mapping[str, str]) -> bool:
-    """Not a helper that only serves another file."""
-    stem = PurePosixPath(file).stem
-    imported = re.compile(rf"(?m)^[ \t]*(from|import|from[ \t.]+import) +(\w+(, *|\.))*{re.escape(stem)}\b")
-    others = (source for name, source in sources.items() if name != file)
-    helper = stem == "__init__" or (suffix(file) == ".py" and any(map(imported.search, others)))
-    return not helper or "__main__" in sources[file]
+def scripts(sources: Mapping[str, str]) -> list[str]:
+    """Not the helpers that only serve another file."""
+    importers = users(
+        {file: re.findall(r"\w+", " ".join(_IMPORT.findall(sources[file]))) for file in sources}
+    )
+
+    def is_helper(file: str) -> bool:
+        stem = PurePosixPath(file).stem
+        return stem == "__init__" or (suffix(file) == ".py" and not importers[stem] <= {file})
+
+    return [file for file, source in sources.items() if not is_helper(file) or "__main__" in source]
 
 
 def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, _: Files) -> Job:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, Field, NonNegativeInt, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, StringConstraints, ValidationError
 
 from linlab.core.samples import Floats
 from linlab.grading.programs.results import Status
+from linlab.readers.cells import legible
 
 RECORDS, NUMBERS = 5000, 500_000
-Name = Annotated[str, StringConstraints(max_length=200)]
+Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(legible)]
 
 
 class Record(BaseModel, defer_build=True):
@@ -23,7 +24,7 @@ class Record(BaseModel, defer_build=True):
     variables: list[tuple[Name, Annotated[list[NonNegativeInt], Field(max_length=2)], list[float]]] = []
     busy: Name = ""
     status: Status | None = None
-    message: str = ""
+    message: Annotated[str, AfterValidator(legible)] = ""
     file: Name = ""
     line: Annotated[int, Field(ge=1, lt=10**7)] | None = None
     changing: list[Name] = []

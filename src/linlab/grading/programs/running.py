@@ -13,7 +13,8 @@ from linlab.grading.programs.findings.variables import findings_in_result, findi
 from linlab.grading.programs.records import Step, steps
 from linlab.grading.programs.results import Call, Execution, Files, Limits, Outcome
 from linlab.grading.programs.sandbox import CannotRun, Remains, run_confined, without_machine
-from linlab.grading.programs.sources import sources, suffix
+from linlab.grading.programs.sources import MOST_CODE, is_program, sources, suffix
+from linlab.readers.cells import legible
 from linlab.support.files import decode
 
 SCRIPTS = 8
@@ -33,9 +34,10 @@ def defines(files: Files, function: str) -> bool:
 def run_scripts(files: Files, limits: Limits = Limits(), data: Files | None = None) -> list[Execution]:  # noqa: B008
     """Run each script in a process of its own, with `data` beside it. Helpers and empty files are not run."""
     texts = sources(files)
-    scripts = [
-        file for file in texts if texts[file].strip() and _language(file).is_script(file, _kin(file, texts))
-    ]
+    runnable = {
+        file for language in (python, matlab) for file in language.scripts(_written_in(language, texts))
+    }
+    scripts = [file for file in texts if file in runnable and texts[file].strip()]
     executions = []
     for file in scripts[:SCRIPTS]:
         beside = {str(PurePosixPath(file).parent / name): content for name, content in (data or {}).items()}
@@ -45,7 +47,12 @@ def run_scripts(files: Files, limits: Limits = Limits(), data: Files | None = No
         findings = (*findings_in_variables(step.scopes), *findings_in_print(printed))
         executions.append(Execution(file, outcome, printed, findings, tuple(claims_in(printed))))
     too_many = Outcome("not-run", f"Only the first {SCRIPTS} scripts of a hand-in are run.")
-    return executions + [Execution(file, too_many) for file in scripts[SCRIPTS : SCRIPTS + 1]]
+    too_long = Outcome("not-run", f"A hand-in's programs may hold {MOST_CODE:,} characters in all.")
+    left_out = [
+        *(Execution(file, too_long) for file in files if is_program(file) and file not in texts),
+        *(Execution(file, too_many) for file in scripts[SCRIPTS:]),
+    ]
+    return executions + left_out[:1]
 
 
 def call_functions(
@@ -84,8 +91,8 @@ def _language(file: str) -> ModuleType:
     return matlab if suffix(file) == ".m" else python
 
 
-def _kin(file: str, texts: Mapping[str, str]) -> dict[str, str]:
-    return {name: text for name, text in texts.items() if _language(name) is _language(file)}
+def _written_in(language: ModuleType, texts: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in texts.items() if _language(name) is language}
 
 
 def _home_of(function: str, texts: Mapping[str, str]) -> str | None:
@@ -99,7 +106,8 @@ def _run(
     file: str, texts: Mapping[str, str], files: Files, limits: Limits, calls: Sequence[Call] | None = None
 ) -> Iterator[tuple[Step, Outcome, str]]:
     """The steps of one process: at least one, and none after a step that ended the process."""
-    language, kin = _language(file), _kin(file, texts)
+    language = _language(file)
+    kin = _written_in(language, texts)
     try:
         job = language.job(file, kin, calls, files)
         remains = run_confined(replace(job, files={**files, **job.files}), limits)
@@ -114,7 +122,7 @@ def _run(
         outcome = _outcome(step, remains, alone=calls is None)
         outcome = replace(outcome, file=language.origin(file, kin, outcome.file))
         text = decode(b"".join(parts[number : number + 1]))
-        yield step, outcome, without_machine(shortened(text, cut_off=outcome.status in AT_LIMIT))
+        yield step, outcome, without_machine(legible(shortened(text, cut_off=outcome.status in AT_LIMIT)))
         if outcome.status in AT_LIMIT:
             return
 

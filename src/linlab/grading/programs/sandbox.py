@@ -36,7 +36,7 @@ START = (
 
 
 class CannotRun(Exception):
-    """The machine, not the program, is the obstacle."""
+    """The machine or a limit of linlab's is the obstacle, not a fault in the program."""
 
 
 @dataclass(frozen=True)

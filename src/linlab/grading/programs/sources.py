@@ -3,13 +3,16 @@
 import json
 import re
 import zlib
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
 from linlab.grading.programs.results import Files
 from linlab.support.files import decode
 
 CELL = "# %% cell"
+MOST_CODE = 1_000_000
+"""Characters in all of a hand-in's programs. Of a notebook only the code counts."""
 MOST_CALLS = (6, 24)
 """A function without a loop, or with one, that is called more often than this holds no final result."""
 _LINE_MAGIC = re.compile(r"^([ \t]*)(?:%time[ \t]+(?=\S)|(%%?[a-zA-Z]\w+(?:[ \t]|$)|![ \t]*[a-zA-Z]))", re.M)
@@ -25,9 +28,16 @@ def is_program(name: str) -> bool:
 
 
 def sources(files: Files) -> dict[str, str]:
-    """The text of each program, outermost first. A notebook becomes a script; a corrupt one is empty."""
-    names = sorted(filter(is_program, files), key=lambda name: (name.count("/"), name))
-    return {name: _source(name, files[name]) for name in names}
+    """The text of each program that there is room for, outermost first.
+
+    A notebook becomes a script; a corrupt one is empty.
+    """
+    texts, room = {}, MOST_CODE
+    for name in sorted(filter(is_program, files), key=lambda name: (name.count("/"), name)):
+        if len(text := _source(name, files[name])) <= room:
+            texts[name] = text
+            room -= len(text)
+    return texts
 
 
 def seed_of(sources: Mapping[str, str]) -> int:
@@ -35,9 +45,19 @@ def seed_of(sources: Mapping[str, str]) -> int:
     return zlib.crc32("".join(sources.values()).encode())
 
 
+def users(names: Mapping[str, Iterable[str]]) -> Mapping[str, set[str]]:
+    """From the names that each file uses, the files that use any name."""
+    files = defaultdict(set)
+    for file, used in names.items():
+        for name in used:
+            files[name].add(file)
+    return files
+
+
 def _source(name: str, content: bytes) -> str:
     text = decode(content).removeprefix("\ufeff")
-    return re.sub(r"\r\n?", "\n", _notebook_as_script(text) if suffix(name) == ".ipynb" else text)
+    text = _notebook_as_script(text) if suffix(name) == ".ipynb" else text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _notebook_as_script(text: str) -> str:

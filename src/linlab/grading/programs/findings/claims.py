@@ -13,7 +13,7 @@ _DENIED = re.compile(
     r"|no (linear(ly)? )?separa|(不|非|无法)(是|能|可|被)?(线性)?的?(可分|分[开割])"
 )
 _ANSWER = re.compile(
-    r"(?:separab\w*|可分性?)[^:=?,]{0,20}?['\"]?\s*[:=?]+\s*(?:np\.)?"
+    r"(?:separab\w{0,40}+|可分性?)[^:=?,]{0,20}?['\"]?\s*+[:=?]++\s*+(?:np\.)?"
     r"(?:(true|yes|1(?![\d.])|是)|(false|no\b|0(?![\d.])|否|不是))"
 )
 _UNSURE = re.compile(

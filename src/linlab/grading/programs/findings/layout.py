@@ -5,13 +5,13 @@ import unicodedata
 from collections import deque
 from collections.abc import Iterator
 
-DIGITS = r"(?:(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]+)?|(?i:nan|inf)\b)"
+DIGITS = r"(?:(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]+)?|(?ai:nan|inf)\b)"
 NUMBER = rf"(?<![A-Za-zα-ω_\d.])[-+]?{DIGITS}"
 """The 1 of x1 or ω1 is part of a name."""
-ROW = rf"{NUMBER}(?:(?:\s*[,;]\s*|\s+){NUMBER})*"
+ROW = rf"{NUMBER}(?:(?:\s*+[,;]\s*+|\s++){NUMBER})*"
 
-_BARE_ROW = re.compile(rf"\s*{ROW}\s*")
-_TABLE_ROW = re.compile(rf"([^=:\[]{{0,40}}?)({ROW})\s*")
+_BARE_ROW = re.compile(rf"\s*+{ROW}\s*+")
+_TABLE_ROW = re.compile(rf"([^=:\[]{{0,40}}?)({ROW})\s*+")
 _WRAPPER = re.compile(r"np\.\w+\(([^()]*)\)|\b(?:array|matrix|tensor)(?=\()|,\s*dtype=[\w.]+")
 _PLAIN = str.maketrans("−|、", "- ,")
 
@@ -34,9 +34,16 @@ def logical_lines(printed: str) -> Iterator[tuple[int, str]]:
             text = f"[[{'] ['.join(rows)}]]"
         else:
             columns = _column_names(text)
-            while lines and text.count("[") > text.count("]") and re.match(r"[\s\[(]+[-\d.ni]", lines[0][1]):
-                text += " " + lines.popleft()[1]
+            pieces, unclosed = [text], _opens(text)
+            while lines and unclosed > 0 and re.match(r"[\s\[(]+[-\d.ni]", lines[0][1]):
+                pieces.append(lines.popleft()[1])
+                unclosed += _opens(pieces[-1])
+            text = " ".join(pieces)
         yield number, text
+
+
+def _opens(text: str) -> int:
+    return text.count("[") - text.count("]")
 
 
 def _column_names(text: str) -> list[str]:

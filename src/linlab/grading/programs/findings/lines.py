@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from linlab.grading.programs.findings.names import assembled, hint_of, kind_of
 from linlab.grading.programs.results import Finding
 
 ITEMS = 60
-_LIST = rf"[\[({{]\s*{ROW}[\s,]*[\])}}]"
+_LIST = rf"[\[({{]\s*+{ROW}[\s,]*+[\])}}]"
 _NESTED = rf"[\[(][\[(\s]{{0,9}}{_LIST}(?:[\s,\[\]()]{{0,40}}?{_LIST})*[\s\])]*"
 _ITEM = re.compile(rf"{_NESTED}|{_LIST}|{ROW}")
-_UNIT = re.compile(r" ?([A-Za-z]{4,}\b(?!\s*[:=]?\s*[-\d\[])( updates)?|[次轮步个][^\W\d]{0,2})")
+_UNIT = re.compile(r" ?([A-Za-z]{4,}\b(?!\s*+[:=]?\s*+[-\d\[])( updates)?|[次轮步个][^\W\d]{0,2})")
 _TERM = re.compile(rf"([-+ ]{{0,6}})\(?([-+]?{DIGITS})\)? ?[*·×]? ?(x_?\d|[xyz](?![a-z]))?", re.I)
 _SUM = re.compile(rf"(?<![\w.]){_TERM.pattern}(?: {{0,3}}[-+]{_TERM.pattern}){{1,20}}", re.I)
 
@@ -33,7 +34,7 @@ class Line:
 
 def is_heading(text: str) -> bool:
     """Words with no result among them. The numbers of tasks and classes do not count as results."""
-    result = re.search(r"\d\.\d+\b(?! \w)|[=:：]\s*[-\[(]?\s*\d|\w =\s*$", text)
+    result = re.search(r"\d\.\d+\b(?! \w)|[=:：]\s*+[-\[(]?\s*+\d|\w =\s*$", text)
     introduces = text.rstrip().endswith((":", "：")) and hint_of(text, scalar=False) == "weights"
     return bool(re.search(r"[^\W\d]", text)) and not result and not introduces
 
@@ -68,9 +69,9 @@ def _items(text: str) -> Iterator[Item]:
         yield "boundary", [coefficients]
     text = re.sub(r"(?<=[A-Za-zθ])[\[(](\d{1,2})[\])]", r"\1", text)  # w[0] is a name
     done = 0
-    for match in list(_ITEM.finditer(text))[:ITEMS]:
+    for match in islice(_ITEM.finditer(text), ITEMS):
         name, done = _trimmed(text[done : match.start()]), match.end()
-        rows = [re.findall(NUMBER, row) for row in re.split(r"[\])]\s*,?\s*[\[(]|;", match[0])]
+        rows = [re.findall(NUMBER, row) for row in re.split(r"[\])]\s*+,?\s*+[\[(]|;", match[0])]
         # In "after 23 updates" and "迭代23次" the meaning follows the number.
         if match[0].isdigit() and (unit := _UNIT.match(text, done)):
             name = unit[1] if unit[1].isascii() and hint_of(unit[1], True) else f"{name} {unit[1]}".strip()

@@ -22,12 +22,14 @@ _MEANINGS: dict[Hint, str] = {
     "data": r"\b(data\w*|samples?|points?|class\w*|omega|[xyz]s?|labels?|features?|means?|m|mu)\b"
     r"|ω|样本|数据|均值",
 }
+MOST_JOINED = 20
 _LIMIT = re.compile(r"\b(max\w*|limit|cap|tol\w*)\b|最大|上限")
 _HISTORY = re.compile(
     r"\b(hist\w*|trace|path|traj\w*|track|rec|records?|log|list|all|steps|seq\w*|ws)\b|历史|轨迹"
 )
 
 
+@lru_cache(4096)
 def words(name: str) -> str:
     """`finalW_1` as `final w 1`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])", " ", name)
@@ -94,14 +96,15 @@ def assembled(neighbours: Sequence[Finding]) -> Iterator[Finding]:
     scalars = [found for found in neighbours if found.values.ndim == 0]
     vectors = [found for found in neighbours if found.kind == "vector" and found.hint == "weights"]
     biases = [found for found in scalars if found.hint == "bias"]
+    thresholds = list(filter(is_threshold, scalars))
     for components in _components(scalars):
         yield (whole := joined(components))
         if components[0].hint != "bias":
             vectors.append(whole)
-    for vector in vectors[:20]:
-        for bias in _partners(vector, biases):
+    for vector in vectors[:MOST_JOINED]:
+        for bias in partners(vector, biases):
             yield joined([bias, vector])
-        for threshold in _partners(vector, list(filter(is_threshold, scalars))):
+        for threshold in partners(vector, thresholds):
             texts = tuple(text[1:] if text[0] == "-" else f"-{text}" for text in threshold.texts)
             yield joined([replace(threshold, values=-threshold.values, texts=texts), vector])
 
@@ -116,8 +119,9 @@ def _components(scalars: Sequence[Finding]) -> Iterator[list[Finding]]:
             yield [family[index] for index in sorted(family)]
 
 
-def _partners(vector: Finding, scalars: Sequence[Finding]) -> list[Finding]:
+def partners(vector: Finding, scalars: Sequence[Finding]) -> list[Finding]:
     """Those whose names are most like the vector's: `b_batch` for `w_batch`, `model.b` for `model.w`."""
     own = set(words(vector.name).split())
     likeness = [len(own & set(words(found.name).split()) - {"w", "a"}) for found in scalars]
-    return [found for found, like in zip(scalars, likeness, strict=True) if like == max(likeness)][:2]
+    best = max(likeness, default=0)
+    return [found for found, like in zip(scalars, likeness, strict=True) if like == best][:2]

@@ -1,5 +1,6 @@
 """Findings in printed text. A vector printed at every step is a history, and only its last row a result."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,14 +24,14 @@ def findings_in_print(printed: str) -> list[Finding]:
         last = lines[block[-1][0]]
         last.findings += [replace(whole, line=last.number) for whole in assembled([f for _, f in block])]
     gaps = [at for at, line in enumerate(lines) if line.text == GAP]
-    histories, on_the_way = [], set[int]()
+    histories, on_the_way = [], np.zeros(len(lines), bool)
     for run in _runs(lines):
         first, last_row = run[0][0], run[-1][0]
-        gap = next((gap for gap in gaps if first < gap <= last_row + NEAR), len(lines))
+        gap = min(gaps[bisect(gaps, first) : bisect(gaps, last_row + NEAR)], default=len(lines))
         histories.append(_stacked([found for at, found in run if at < gap]))
         cut_short = last_row < gap < len(lines)
-        on_the_way.update(range(first, gap if cut_short else run[-2][0] + 1))
-    results = [found for at, line in enumerate(lines) if at not in on_the_way for found in line.findings]
+        on_the_way[first : gap if cut_short else run[-2][0] + 1] = True
+    results = [found for at, line in enumerate(lines) if not on_the_way[at] for found in line.findings]
     return sorted(histories + results, key=lambda found: found.line or 0)[-FINDINGS:]
 
 

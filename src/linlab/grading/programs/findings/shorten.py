@@ -21,19 +21,19 @@ def shortened(text: str, cut_off: bool) -> str:
     text = re.sub(r"\x1b\[[\d;]*[a-zA-Z]|\x00", "", text)
     lines, shapes = text.splitlines(), shape(text).splitlines()
     shapes += [""] * (len(lines) - len(shapes))
-    counts = Counter(shapes)
+    frequent = {each for each, count in Counter(shapes).items() if count >= ENDLESS_HEAD}
     if cut_off and lines and not text.endswith("\n"):
         lines.pop()
     kept: list[str] = []
     start = 0
-    for repeated, group in groupby(shapes[: len(lines)], lambda each: counts[each] >= ENDLESS_HEAD):
-        end = start + sum(1 for _ in group)
+    for repeated, group in groupby(shapes[: len(lines)], frequent.__contains__):
+        end = start + len(list(group))
         if repeated and cut_off and end == len(lines):
             kept += [*lines[start : start + ENDLESS_HEAD], GAP]
         else:
             kept += _ends(lines[start:end], RUN_HEAD, RUN_TAIL) if repeated else lines[start:end]
         start = end
-    text = "".join(f"{line if len(line) <= WIDTH else GAP}\n" for line in kept)
+    text = "\n".join([*(line if len(line) <= WIDTH else GAP for line in kept), ""])
     if len(text) <= HEAD + TAIL:
         return text
     return text[: text.rindex("\n", 0, HEAD) + 1] + GAP + text[text.index("\n", -TAIL) :]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.core.samples import Floats
-from linlab.grading.programs.findings.names import assembled, hint_of, joined, kind_of
+from linlab.grading.programs.findings.names import MOST_JOINED, assembled, hint_of, joined, kind_of, partners
 from linlab.grading.programs.results import Finding
 
 
@@ -20,10 +20,10 @@ def findings_in_variables(scopes: Mapping[str, Mapping[str, Floats]]) -> Iterato
         found = [each for name, values in variables.items() for each in _findings(name, values, scope, ends)]
         yield from found
         yield from assembled(found)
-        for history in (each for each in found if each.kind == "history"):
-            for biases in found:
-                if biases.values.shape == history.values.shape[:1] and hint_of(biases.name, True) == "bias":
-                    yield joined([biases, history])
+        biases = [each for each in found if each.kind == "vector" and hint_of(each.name, True) == "bias"]
+        for history in [each for each in found if each.kind == "history"][:MOST_JOINED]:
+            as_long = [each for each in biases if len(each.values) == len(history.values)]
+            yield from (joined([each, history]) for each in partners(history, as_long))
 
 
 def _findings(name: str, values: Floats, scope: str, ends: Container[tuple] = ()) -> Iterator[Finding]:
@@ -54,8 +54,7 @@ def findings_in_result(results: Mapping[str, Floats], features: int) -> Iterator
     scalars = [each for each in found if each.values.ndim == 0]
     short = next((each for each in found if each.values.shape == (features,)), None)
     if short and scalars and all(each.values.shape != (features + 1,) for each in found):
-        bias = min(
-            scalars, key=lambda each: (each.hint != "bias", abs(found.index(each) - found.index(short) - 0.5))
-        )
+        distance = {each: abs(at - 0.5) for at, each in enumerate(found, -found.index(short))}
+        bias = min(scalars, key=lambda each: (each.hint != "bias", distance[each]))
         yield joined([bias, short])
     yield from found

@@ -26,7 +26,11 @@ LOOKS, BETWEEN_LOOKS = 5, 0.01
 
 
 def send(record: dict[str, Any]) -> None:
-    os.write(RECORDS, b"\n" + json.dumps(record).encode() + b"\n")
+    # Half a character in a name or a message would make the whole record invalid.
+    text = (
+        json.dumps(record, ensure_ascii=False).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )
+    os.write(RECORDS, f"\n{text}\n".encode())
 
 
 def main(home: Path, seconds: float, output: int) -> None:
