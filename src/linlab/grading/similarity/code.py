@@ -8,6 +8,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -23,6 +24,8 @@ SHORTEST, SHARE, RARE_SHARE = 120, 0.68, 0.5
 LONG = 300
 """Or this many rare phrases, however much else the programs hold."""
 CANDIDATE = 8
+LONGEST = 200_000
+"""Characters compared of one student's programs, shortest file first."""
 
 
 @dataclass
@@ -32,6 +35,18 @@ class Text:
     phrases: list[tuple[int, Span]] = field(default_factory=list)
     fingerprints: set[int] = field(default_factory=set)
     distinct: set[int] = field(default_factory=set)
+
+    @cached_property
+    def hashes(self) -> list[int]:
+        return [phrase for phrase, _ in self.phrases]
+
+    @cached_property
+    def places(self) -> dict[int, list[int]]:
+        """Kept, since one text may be in many pairs."""
+        places = defaultdict(list)
+        for at, phrase in enumerate(self.hashes):
+            places[phrase].append(at)
+        return places
 
 
 def similar_code(works: Sequence[Work], handout: Mapping[str, str]) -> Iterator[tuple[int, int, Evidence]]:
@@ -59,9 +74,10 @@ def _share(one: set[int], other: set[int]) -> float:
 
 
 def _read(sources: Mapping[str, str]) -> Text:
-    text = Text()
-    for file, source in sorted(sources.items()):
-        found = tokens(file, source)
+    text, room = Text(), LONGEST
+    for file, source in sorted(sources.items(), key=lambda each: (len(each[1]), each[0])):
+        found = tokens(file, source[:room])
+        room = max(0, room - len(source))
         words = [token.text for token in found]
         hashes = [_hash(words[at : at + PHRASE]) for at in range(len(words) - PHRASE + 1)]
         spans = (
@@ -92,14 +108,11 @@ def _candidates(fingerprints: list[set[int]]) -> list[tuple[int, int]]:
 
 def _passages(a: Text, b: Text, shared: set[int]) -> tuple[tuple[Span, Span], ...]:
     """Down the first program, the longest stretch of the second that matches from each point."""
-    one, other = ([phrase for phrase, _ in text.phrases] for text in (a, b))
-    places = defaultdict(list)
-    for at, phrase in enumerate(other):
-        places[phrase].append(at)
+    one, other = a.hashes, b.hashes
     passages: list[tuple[Span, Span]] = []
     at = 0
     while at < len(one):
-        matches = [(_length(one, at, other, there), -there) for there in places[one[at]][:RARE]]
+        matches = [(_length(one, at, other, there), -there) for there in b.places.get(one[at], [])[:RARE]]
         length, there = max(matches, default=(0, 0))
         if length >= PHRASE and not shared.isdisjoint(one[at : at + length]):
             _extend(passages, _span(a, at, length), _span(b, -there, length))

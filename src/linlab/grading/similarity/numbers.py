@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +13,8 @@ from linlab.grading.similarity.evidence import Evidence, Work
 
 TOLERANCE = 5e-4
 """Of the largest weight: the same numbers, allowing for rounding to four digits."""
+LARGEST, LONGEST = 1e150, 10_000
+"""Past this size distances overflow, and past this length a vector belongs to no task."""
 FAVOURITE_SEEDS = (*range(11), 42, 66, 100, 123, 666, 1234, 12345, 123456, *range(2018, 2031))
 MATLAB_SEED, MATLAB_NORMALS = 5489, (0.5377, 1.8339, -2.2588, 0.8622, 0.3188, -1.3077)
 
@@ -58,7 +60,8 @@ def _is_particular(vector: list[float]) -> bool:
     """Not zeros, ones, NaN or the like, which anyone may arrive at alone."""
     sizes = np.abs(np.asarray(vector, float))
     return bool(
-        np.isfinite(sizes).all()
+        sizes.size <= LONGEST
+        and (sizes < LARGEST).all()
         and len(np.unique(sizes[sizes > 0])) > 1
         and not np.isin(sizes, range(4)).all()
     )
@@ -77,7 +80,7 @@ def _pattern(values: Floats) -> Floats:
     return np.sort(values) / np.abs(values).max()
 
 
-@cache
+@lru_cache(16)
 def _first_draws(size: int) -> Floats:
     draws = [np.resize(MATLAB_NORMALS, size)]
     for seed in (*FAVOURITE_SEEDS, MATLAB_SEED):

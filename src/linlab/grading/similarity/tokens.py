@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from pygments.token import Comment, Keyword, Name, Number, String
 
-_TABLE = re.compile(r"[-\[(]*N(?:[-\[\](),;]*N){5,}[\])]*")
+_TABLE = re.compile(r"(?<![-\[(])[-\[(]*N(?:[-\[\](),;]*N){5,}[\])]*")
 _MESSAGE = re.compile(r"pass|(print|disp|fprintf) \( (text (\* #\d+ )?)?\)")
-LONGEST = 200_000
+WIDTH, PIECE = 1000, 20_000
+"""Characters of a line, and of what is lexed at once: the lexers search ahead from every token."""
 
 
 class Token(NamedTuple):
@@ -27,7 +28,7 @@ def _lexer(matlab: bool) -> Any:
 
 def tokens(file: str, source: str) -> list[Token]:
     """Own names become `name`; a library's, such as `dot` and `pinv`, stay."""
-    raw = _without_padding(list(_lex(source[:LONGEST], matlab=file.lower().endswith(".m"))))
+    raw = _without_padding(list(_lex(source, matlab=file.lower().endswith(".m"))))
     texts = ["", "", *(token.text for _, token in raw), ""]
     own = {
         token.text
@@ -64,8 +65,8 @@ def _is_own(second_last: str, last: str, following: str) -> bool:
 
 
 def _lex(source: str, matlab: bool) -> Iterator[tuple[bool, Token]]:
-    line, last, skipping = 1, "", False
-    for _, kind, raw in _lexer(matlab).get_tokens_unprocessed(source + "\n"):
+    last, skipping = "", False
+    for line, kind, raw in _lexemes(source, matlab):
         text = raw.strip()
         skipping |= kind in Keyword.Namespace
         if skipping or not text or kind in Comment or kind in String.Doc or text in (";", "...", "\\"):
@@ -83,8 +84,20 @@ def _lex(source: str, matlab: bool) -> Iterator[tuple[bool, Token]]:
                 ),
             )
             last = text
-        if "\n" in raw:
-            line, skipping = line + raw.count("\n"), False
+        skipping &= "\n" not in raw
+
+
+def _lexemes(source: str, matlab: bool) -> Iterator[tuple[int, Any, str]]:
+    """Each with its line. Blank lines are left out, since the lexers read a run of them many times."""
+    cut = (line[:WIDTH].rstrip() for line in source.split("\n"))
+    lines = {number: f"{line}\n" for number, line in enumerate(cut, 1) if line}
+    ends = dict(zip(lines, accumulate(map(len, lines.values())), strict=True))
+    for _, group in groupby(lines, lambda number: ends[number] // PIECE):
+        numbers, row = list(group), 0
+        for _, kind, raw in _lexer(matlab).get_tokens_unprocessed("".join(map(lines.__getitem__, numbers))):
+            if raw:
+                yield numbers[row], kind, raw
+                row += raw.count("\n")
 
 
 def _without_tables(found: list[Token]) -> list[Token]:
