@@ -20,6 +20,7 @@ COMMANDS = {
     "issue": "Accept a change to an assignment that was handed out, or start it again with new data.",
     "check": "Tell a student whether their work is readable, complete and valid.",
     "grade": "Mark a class's hand-ins, with feedback for each.",
+    "gradescope": "Pack an assignment as an autograder for Gradescope.",
 }
 
 
@@ -48,7 +49,7 @@ def _dispatch(arguments: list[str]) -> int | None:
     name, *rest = arguments or ["--help"]
     if name in {"-h", "--help", "help"}:
         print("usage: linlab COMMAND [arguments]\n\nLinear classifiers with every step visible.\n")
-        print(*(f"  {command:<10}{purpose}" for command, purpose in COMMANDS.items()), sep="\n")
+        print(*(f"  {command:<12}{purpose}" for command, purpose in COMMANDS.items()), sep="\n")
         print("\n'linlab COMMAND --help' explains a command; 'linlab --version' gives the version.")
         return 0
     if name == "--version":

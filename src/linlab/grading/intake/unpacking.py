@@ -28,11 +28,11 @@ FAULTS = {
 def unpacked(students: list[Student], download: Download) -> Iterator[tuple[str, bytes]]:
     """Each file, as <slug>/<name>. On the way, each student learns what their hand-in holds."""
     for student, hand_in in zip(students, download.hand_ins, strict=False):
-        for name, data in _open(student, hand_in).items():
+        for name, data in opened(student, hand_in).items():
             yield f"{student.slug}/{name}", data
 
 
-def _open(student: Student, hand_in: HandIn) -> dict[str, bytes]:
+def opened(student: Student, hand_in: HandIn) -> dict[str, bytes]:
     student.late, student.replaced = hand_in.late, tuple(hand_in.replaced)
     try:
         files = unpack(hand_in.entries)

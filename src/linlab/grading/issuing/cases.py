@@ -74,9 +74,7 @@ class Cases:
             if case.reference.status in ("not-applicable", "diverged"):
                 raise InputError(case.whole.fit(case.samples).reason)
             if any(len(point) != case.samples.dimension for point in task.classify):
-                raise InputError(
-                    f"classify: each point needs {case.samples.dimension} numbers, one per feature."
-                )
+                raise InputError(f"classify: each point needs {samples.dimension} numbers, one per feature.")
         return case
 
     @contextmanager

@@ -42,6 +42,11 @@ class Ledger:
             told = recorded.assignment.tasks if recorded and recorded.handed_out else {}
             choose_points(issue, [name for name in issue.assignment.tasks if name not in told], ids)
             Cases(issue).prepare(ids)
+            if twin := lookup.twin_of(issue, self.places):
+                self.notes.append(
+                    f"{shown_path(self.places.file)} gives students the data of {shown_path(twin.file)}. "
+                    f"Unless it has gone out, give it data of its own: `{self.places.command} --afresh`."
+                )
             self._save(replace(issue, handed_out=True, folder=self.places.root.name))
         return issue, ids
 

@@ -52,18 +52,19 @@ def _derived(assignment: Assignment, places: Places) -> Issue:
 
 
 def _from_handouts(issue: Issue, out: Path) -> Issue:
-    tasks, names = dict(issue.assignment.tasks), folder.on_the_key(out)
+    tasks, names, told = dict(issue.assignment.tasks), folder.on_the_key(out), set[str]()
     for student, slug in zip(names, slugs(list(names)), strict=True):
         if not (file := out / folder.HANDOUTS / slug / "assignment.yaml").is_file():
             continue
         given = Assignment.load(file)
-        for name in tasks.keys() & given.tasks.keys():
+        for name in (told := tasks.keys() & given.tasks.keys()):
             dataset, source = tasks[name].dataset, given.datasets[given.tasks[name].dataset]
             tasks[name] = tasks[name].model_copy(update={"classify": given.tasks[name].classify})
             if dataset in issue.balanced_for and isinstance(source, Source):
                 issue.sets["own", dataset, student] = read_dataset(given, dataset, source)[0]
         if issue.balanced_for:
             issue.people.append(Person(student, names[student]))
+    tasks = {name: task for name, task in tasks.items() if name in told} or tasks
     return replace(issue, assignment=issue.assignment.model_copy(update={"tasks": tasks}), handed_out=True)
 
 
@@ -91,3 +92,16 @@ def refuse_if_copied(issue: Issue, assignment: Assignment) -> None:
             f"{issue.folder}.\nIf it is a new assignment, give it new data with `{places.command} --afresh`. "
             "If it is the same one, run that without --afresh."
         )
+
+
+def twin_of(issue: Issue, places: Places) -> Places | None:
+    """An assignment before this one to which the old secret gives the same data."""
+    for other in places.on_record() if issue.derived and issue.balanced_for else ():
+        facts = read_facts(other.record)
+        if (
+            other.name < places.name
+            and facts["seed"] == issue.seed
+            and facts["balanced_for"] == issue.balanced_for
+        ):
+            return other
+    return None

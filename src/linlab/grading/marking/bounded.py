@@ -8,7 +8,8 @@ from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Self
 
-from linlab.grading.marked import Marked
+from linlab.grading.intake.students import Student
+from linlab.grading.marked import Marked, MarkedTask
 from linlab.grading.marking.marker import Marker
 from linlab.grading.programs import stop_wardens
 from linlab.grading.wording import say
@@ -34,6 +35,25 @@ class BoundedMarker:
         if self.pool:
             self.pool.submit(stop_wardens)
             self.pool.shutdown()
+
+    def mark_student(self, student: Student, unpacked: Path) -> Marked:
+        """With an entry for every task, whatever was handed in. Their files lie in `unpacked`."""
+        assignment = self.marker.assignment
+        if student.files:
+            marked = self.mark(student.number, {name: unpacked / name for name in student.files})
+        else:
+            marked = Marked(
+                student=student.number,
+                status="unreadable" if student.fault else "missing",
+                score=None,
+                max_score=assignment.max_score,
+                remarks=[student.fault] if student.fault else [],
+            )
+        marked.tasks = marked.tasks or [
+            MarkedTask(task=name, status=marked.status, score=0, points=task.points)
+            for name, task in assignment.tasks.items()
+        ]
+        return marked
 
     def mark(self, student: str, files: dict[str, Path]) -> Marked:
         context = multiprocessing.get_context("fork")  # a new interpreter would cost more than a small class

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from linlab.grading.gradescope.results import results_json
 from linlab.grading.intake.sheet import read_sheet
 from linlab.grading.intake.students import Class
 from linlab.grading.issuing.cases import Cases
@@ -15,7 +16,6 @@ from linlab.grading.marking.other_data import settled
 from linlab.grading.outputs import changed_marks, folder, uploads
 from linlab.grading.outputs.class_page import MOST_SHOWN, class_page, similarity_table
 from linlab.grading.outputs.gradebook import Grade, Gradebook, decide
-from linlab.grading.outputs.gradescope import results_json
 from linlab.grading.outputs.overrides import ForStudent, Overrides
 from linlab.grading.outputs.pages import feedback
 from linlab.grading.outputs.seen import Seen

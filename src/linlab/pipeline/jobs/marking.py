@@ -14,7 +14,7 @@ from linlab.grading.intake.students import Class, Student, enrolled
 from linlab.grading.intake.unpacking import unpacked
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.issuing.ledger import Ledger
-from linlab.grading.marked import Marked, MarkedTask
+from linlab.grading.marked import Marked
 from linlab.grading.marking import Marker
 from linlab.grading.marking.bounded import BoundedMarker
 from linlab.grading.outputs import folder
@@ -83,7 +83,7 @@ def mark(job: Job, file: str, out: str, marker: str, part: int, parts: int) -> N
             key = sha256(repr(facts).encode()).hexdigest()[:16]
             if not record.exists() or read_record(record)["key"] != key:
                 print("marking", student.student)
-                marked = _mark(bounded, student, Path(out, folder.HAND_INS, student.slug))
+                marked = bounded.mark_student(student, Path(out, folder.HAND_INS, student.slug))
                 if student.number not in certain:
                     _doubt_own_data(marked, issue)
                 write_record(record, {"key": "" if marked.not_run else key, **marked.model_dump()})
@@ -94,25 +94,6 @@ def mark(job: Job, file: str, out: str, marker: str, part: int, parts: int) -> N
 def _share(student: Student, assignment: Assignment) -> int:
     """Answers on shared data stay together, so that their replays, the main cost, are made once."""
     return crc32(student.slug.encode()) if assignment.personal or any(map(is_program, student.files)) else 0
-
-
-def _mark(bounded: BoundedMarker, student: Student, unpacked: Path) -> Marked:
-    assignment = bounded.marker.assignment
-    if student.files:
-        marked = bounded.mark(student.number, {name: unpacked / name for name in student.files})
-    else:
-        marked = Marked(
-            student=student.number,
-            status="unreadable" if student.fault else "missing",
-            score=None,
-            max_score=assignment.max_score,
-            remarks=[student.fault] if student.fault else [],
-        )
-    marked.tasks = marked.tasks or [
-        MarkedTask(task=name, status=marked.status, score=0, points=task.points)
-        for name, task in assignment.tasks.items()
-    ]
-    return marked
 
 
 def _doubt_own_data(marked: Marked, issue: Issue) -> None:

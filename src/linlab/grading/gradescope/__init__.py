@@ -1,0 +1,1 @@
+"""Grading on Gradescope: the bundle that is uploaded, what it runs there, and the results that it writes."""

@@ -1,0 +1,67 @@
+"""What the bundle runs on Gradescope: one hand-in, in the folder that its specification lays out."""
+
+import json
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from linlab.grading.gradescope.bundle import ISSUE, ROSTER
+from linlab.grading.gradescope.results import results_json, without_score
+from linlab.grading.intake.entries import list_folder
+from linlab.grading.intake.people import Person, identify
+from linlab.grading.intake.platforms import HandIn
+from linlab.grading.intake.students import Student
+from linlab.grading.intake.unpacking import opened
+from linlab.grading.issuing.issue import Issue
+from linlab.grading.marking import Marker
+from linlab.grading.marking.bounded import BoundedMarker
+from linlab.grading.outputs.gradebook import decide
+from linlab.grading.outputs.overrides import ForStudent
+from linlab.grading.wording import say
+from linlab.support.files import read_record, write_file
+
+UNKNOWN = say(
+    "Your account fits nobody who was given a handout, so your data is not known.",
+    "你的账号与任何一份讲义都对不上，无法确定你的数据。",
+)
+
+
+def autograde(root: Path) -> str:
+    issue = Issue.load(root / "source" / ISSUE, root / "source" / "assignment.yaml")
+    language = issue.assignment.language
+    numbers = _submitters(root) if issue.assignment.personal else [""]
+    if not numbers:
+        return without_score(UNKNOWN[language], language)
+    grades = []
+    with TemporaryDirectory() as unpacked, BoundedMarker(Marker(issue)) as marker:
+        for number in numbers:  # a team may have worked on the data of any member
+            student = Student(student=number, number=number)
+            hand_in = HandIn(number, entries=list(list_folder(root / "submission")))
+            for name, data in opened(student, hand_in).items():
+                write_file(Path(unpacked, name), data)
+            grades.append(
+                decide(student, marker.mark_student(student, Path(unpacked)), ForStudent(), {}, False)
+            )
+    return results_json(max(grades, key=lambda grade: grade.score or 0), language)
+
+
+def _submitters(root: Path) -> list[str]:
+    roster = [
+        Person(**person | {"aliases": tuple(person["aliases"])})
+        for person in read_record(root / "source" / ROSTER)["people"]
+    ]
+    users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
+    return [roster[j].id for j in identify(list(map(_person, users)), roster).values()]
+
+
+def _person(user: dict[str, Any]) -> Person:
+    """Its `id` is Gradescope's own, and is on no roster."""
+    email = user.get("email") or ""
+    return Person(
+        str(user.get("sid") or ""), user.get("name") or "", aliases=(email, email.partition("@")[0])
+    )
+
+
+if __name__ == "__main__":
+    write_file(Path(sys.argv[1], "results", "results.json"), autograde(Path(sys.argv[1])))
