@@ -1,6 +1,8 @@
 """The site's files, and putting them in place."""
 
+import ctypes
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import sha256
@@ -20,6 +22,7 @@ from linlab.support import fonts
 from linlab.support.files import write_file, write_record
 
 INDEX = {"en": "index.html", "zh": "index.zh.html"}
+AT_FDCWD, RENAME_EXCHANGE = -100, 2
 Files = Iterator[tuple[str, bytes]]
 
 
@@ -33,11 +36,22 @@ def write_site(listing: Listing, site: Path) -> None:
             write_file(new / name, content)
             digests[name] = sha256(content).hexdigest()
         write_record(new / "manifest.json", {"sha256": dict(sorted(digests.items()))})
-        if site.exists():
-            site.rename(old)
-        new.rename(site)
+        if not _exchange(new, site):
+            if site.exists():
+                site.rename(old)
+            new.rename(site)
     finally:
+        if old.exists() and not site.exists():
+            old.rename(site)
         _remove(new, old)
+
+
+def _exchange(first: Path, second: Path) -> bool:
+    """Swap two folders in one step, which no kill can come between. False where the system cannot."""
+    rename = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
+    return (
+        rename is not None and rename(AT_FDCWD, bytes(first), AT_FDCWD, bytes(second), RENAME_EXCHANGE) == 0
+    )
 
 
 def _files(listing: Listing) -> Files:
