@@ -1,4 +1,26 @@
 # The studies and figures of the lecture report. Its text is in lecture.en.md and lecture.zh.md.
+# The text says what each of these variants does, which holds only for its own method.
+%% set described = {
+  "fisher": ["fisher", "fisher-midpoint", "fisher-weighted"],
+  "gaussian-bayes": ["bayes-linear", "bayes-quadratic"],
+  "ho-kashyap": ["ho-kashyap"],
+  "linear-machine": ["machine", "machine-best"],
+  "lms": ["batch-descent", "widrow-hoff"],
+  "max-margin": ["max-margin"],
+  "mse": ["mse", "mse-fisher", "quadratic", "rbf"],
+  "nearest-mean": ["nearest-mean", "subclass-means"],
+  "one-vs-rest": ["one-vs-rest", "elimination"],
+  "pairwise": ["pairwise"],
+  "perceptron": ["perceptron", "perceptron-batch"],
+  "piecewise": ["piecewise"],
+  "relaxation": ["relaxation", "relaxation-batch"],
+  "tree": ["tree", "linear-tree", "written-tree"],
+}
+%% for method, names in described.items()
+%% for name in names if name in variants and variants[name].method != method
+{{ refuse("the lecture describes the variant '" ~ name ~ "' as " ~ method ~ ". Give your " ~ variants[name].method ~ " another name.") }}
+%% endfor
+%% endfor
 studies:
   distance: {kind: distance, dataset: dhs5-12, variants: [max-margin]}
   directions: {kind: fisher_criterion, dataset: gaussians, variants: [fisher]}

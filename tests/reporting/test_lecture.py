@@ -103,7 +103,8 @@ def test_both_languages_show_the_same_figures_and_numbers(texts):
 
     figures, numbers = shown(texts["en"])
     assert (figures, numbers) == shown(texts["zh"]) and len(numbers) > 300
-    assert len(figures) == len(read_yaml(ROOT / "reports/templates/lecture.yaml")["figures"])
+    outline = (ROOT / "reports/templates/lecture.yaml").read_text("utf-8")
+    assert len(figures) == outline.partition("\nfigures:")[2].count("{kind:")
 
 
 def test_the_closing_table_holds_every_method_and_agrees_with_the_metrics(texts, shipped):

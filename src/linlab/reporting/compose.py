@@ -4,6 +4,7 @@ import json
 import re
 import traceback
 from functools import partial
+from typing import NoReturn
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateError
 
@@ -63,8 +64,12 @@ def _environment(lang: str) -> Environment:
         "settings": markdown.settings,
         "series": partial(markdown.series, lang=lang),
     }
-    jinja.globals["player"] = partial(player, lang=lang)
+    jinja.globals |= {"player": partial(player, lang=lang), "refuse": _refuse}
     return jinja
+
+
+def _refuse(message: str) -> NoReturn:
+    raise InputError(message)
 
 
 def _load(name: str) -> tuple[str, str, None]:

@@ -4,6 +4,7 @@ import inspect
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
@@ -15,6 +16,19 @@ from linlab.store.runs import StoredRun
 from linlab.support.files import read_record
 
 LIBRARIES = ("linlab", "numpy", "scipy", "numba", "matplotlib", "snakemake")
+
+
+class ReportedRun(StoredRun):
+    """A template can count on a linear rule for two classes being one vector."""
+
+    @cached_property
+    def metrics(self) -> dict[str, Any]:
+        metrics = super().metrics
+        match metrics["weights"]:
+            case [[*first], [*second]]:  # g1 beats g2 where their difference is positive
+                difference = [None if None in (a, b) else a - b for a, b in zip(first, second, strict=True)]
+                return metrics | {"weights": difference}
+        return metrics
 
 
 @dataclass(frozen=True)
@@ -33,7 +47,7 @@ class Contents:
             **{key: in_language(words, self.lang) for key, words in self.heading.items()},
             "lang": self.lang,
             "data": {name: StoredData.load(name) for name in self.datasets},
-            "runs": {d: {v: StoredRun(d, v) for on, v in self.runs if on == d} for d in self.datasets},
+            "runs": {d: {v: ReportedRun(d, v) for on, v in self.runs if on == d} for d in self.datasets},
             "studies": {
                 s: read_record(paths.path(paths.STUDY, report=self.name, study=s)) for s in self.studies
             },
