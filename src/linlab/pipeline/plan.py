@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from linlab.pipeline.config import Config, load_config, method_of
-from linlab.pipeline.specs import spec
+from linlab.pipeline.specs import spec, stamps_of_untracked, tracked
 from linlab.store import paths
 
 CONFIG = Path("config/config.yaml")
@@ -39,16 +39,13 @@ class Plan:
         return {type(part).__module__ for name in variants for part in self.methods[name].parts()}
 
     def raw_files(self, wildcards: Wildcards) -> list[str]:
-        """Snakemake reads braces in a path as a wildcard, so such a file is tracked in the spec instead."""
-        files = self.config.datasets[self.datasets[wildcards.dataset]].files()
-        return [file for file in files if "{" not in file]
+        return tracked(self.config.datasets[self.datasets[wildcards.dataset]].files())
 
     def ingest(self, wildcards: Wildcards) -> str:
         name = self.datasets[wildcards.dataset]
         entry = self.config.datasets[name]
         source = entry.model_dump(mode="json", exclude={"public", "evaluate"}, exclude_defaults=True)
-        stamps = [Path(file).stat().st_mtime_ns for file in entry.files() if "{" in file]
-        return spec("ingest.ingest", stamps=stamps, name=name, source=source)
+        return spec("ingest.ingest", stamps=stamps_of_untracked(entry.files()), name=name, source=source)
 
     def analyse(self, wildcards: Wildcards) -> str:
         return spec("analyse.analyse", name=self.datasets[wildcards.dataset])

@@ -5,7 +5,8 @@ from pathlib import Path
 from linlab.pipeline.config import require_known
 from linlab.pipeline.outline import Item, Outline, load_outline
 from linlab.pipeline.plan import Plan, Wildcards, by_slug, run_files
-from linlab.pipeline.specs import source_file, spec
+from linlab.pipeline.specs import source_file, spec, stamps_of_untracked, tracked
+from linlab.reporting.pandoc import find_pandoc
 from linlab.reporting.templates import LAYOUTS, find_template, partials, template_names
 from linlab.store import paths
 from linlab.support.errors import InputError, suggest
@@ -65,7 +66,7 @@ class ReportPlan:
         name = self.names[wildcards.report]
         entry = self.entries[name]
         return [
-            *map(str, [self._template(name, f"{wildcards.lang}.md"), *partials()]),
+            *tracked(self._texts(name, wildcards.lang)),
             *data_files(list(entry.datasets)),
             *run_files(self.runs(name)),
             *(paths.fill(paths.STUDY, report=name, study=study) for study in self.outlines[name].studies),
@@ -77,6 +78,7 @@ class ReportPlan:
         return spec(
             "report.compose",
             self.plan.code_of(entry.variants),
+            stamps_of_untracked(self._texts(name, wildcards.lang)),
             name=name,
             template=entry.template,
             lang=wildcards.lang,
@@ -96,11 +98,17 @@ class ReportPlan:
             *self.figure_files(
                 self.names[wildcards.report], ".png" if wildcards.format == "docx" else ".svg"
             ),
-            *(str(find_template(file)) for file in LAYOUTS[wildcards.format]),
+            *tracked(map(find_template, LAYOUTS[wildcards.format])),
         ]
 
     def render(self, wildcards: Wildcards) -> str:
-        return spec("report.render", format=wildcards.format)
+        stamps = stamps_of_untracked(map(find_template, LAYOUTS[wildcards.format]))
+        if pandoc := find_pandoc():  # conda's has no version among the Python libraries
+            stamps.append(Path(pandoc).stat().st_mtime_ns)
+        return spec("report.render", stamps=stamps, format=wildcards.format)
+
+    def _texts(self, report: str, lang: str) -> list[Path]:
+        return [self._template(report, f"{lang}.md"), *partials()]
 
     def _item(self, report_slug: str, section: str, slug: str) -> tuple[str, Item]:
         items = getattr(self.outlines[report := self.names[report_slug]], section)

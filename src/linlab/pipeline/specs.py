@@ -1,4 +1,4 @@
-"""A job's one parameter: its own settings and a digest of its code, as sorted JSON.
+"""A job's one parameter: its own settings and a digest of its code and libraries, as sorted JSON.
 
 Snakemake reruns a job when this text changes. It would not notice an edit to imported code.
 """
@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -24,15 +25,35 @@ def spec(job: str, code: Iterable[str] = (), stamps: Iterable[int] = (), **setti
     return json.dumps({"job": job, "code": digest, "settings": settings}, sort_keys=True)
 
 
+def tracked(files: Iterable[str | Path]) -> list[str]:
+    """Those that can be a rule's inputs. Snakemake takes braces in a path for a wildcard."""
+    return [file for file in map(str, files) if "{" not in file]
+
+
+def stamps_of_untracked(files: Iterable[str | Path]) -> list[int]:
+    """The dates of the other files, to go into the spec."""
+    return [Path(file).stat().st_mtime_ns for file in files if not tracked([file])]
+
+
 @cache
 def code_digest(*modules: str) -> str:
-    """Covers these modules and every linlab module that they import, directly or not."""
+    """Covers these modules and every linlab module that they import, directly or not, and the libraries."""
     reached, waiting = set(modules), list(modules)
     while waiting:
         found = _read(waiting.pop())[1] - reached
         reached |= found
         waiting += found
-    return sha256(b"".join(_read(module)[0] for module in sorted(reached))).hexdigest()[:16]
+    return sha256(b"".join([_libraries(), *(_read(module)[0] for module in sorted(reached))])).hexdigest()[
+        :16
+    ]
+
+
+@cache
+def _libraries() -> bytes:
+    """The installed version of each library that linlab requires."""
+    required = [line for linlab in distributions(name="linlab") for line in linlab.requires or ()]
+    names = [re.split(r"[^\w.-]", line)[0] for line in required if "extra ==" not in line]
+    return repr([(name, found.version) for name in names for found in distributions(name=name)]).encode()
 
 
 def source_file(module: str) -> Path | None:

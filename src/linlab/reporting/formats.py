@@ -1,16 +1,15 @@
 """Markdown to HTML, PDF and Word, through pandoc and Typst."""
 
 import os
-import shutil
 import string
 import subprocess
 import sys
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, cast
 
 from linlab.reporting.glyphs import font_face, spell_out_missing, subset
+from linlab.reporting.pandoc import find_pandoc
 from linlab.reporting.templates import find_template
 from linlab.support import fonts
 from linlab.support.errors import InputError
@@ -59,7 +58,9 @@ def _docx(markdown: str) -> bytes:
 
 
 def _pandoc(markdown: str, to: str, pictures: str, *options: str) -> bytes:
-    command = [_pandoc_program(), f"--from={MARKDOWN}", f"--to={to}", "--output=-", "--fail-if-warnings"]
+    if not (program := find_pandoc()):
+        raise InputError("pandoc is not installed. Run `make`, or install pandoc 3 from conda-forge.")
+    command = [program, f"--from={MARKDOWN}", f"--to={to}", "--output=-", "--fail-if-warnings"]
     # Wide columns keep pandoc from fixing a table's widths by the length of its source lines.
     command += ["--columns=100000", f"--default-image-extension={pictures}", *options]
     environment = {**os.environ, "SOURCE_DATE_EPOCH": str(FIXED_DATE)}
@@ -71,16 +72,6 @@ def _pandoc(markdown: str, to: str, pictures: str, *options: str) -> bytes:
             f"pandoc could not convert the report: {done.stderr.decode(errors='replace').strip()}"
         )
     return done.stdout
-
-
-def _pandoc_program() -> str:
-    """The environment's own pandoc (conda-forge's), else the one that pip installs with linlab."""
-    bundle = find_spec("pypandoc")
-    folders = [Path(sys.prefix) / "bin", *([Path(bundle.origin or "").parent / "files"] if bundle else [])]
-    program = shutil.which("pandoc", path=os.pathsep.join(map(str, [*folders, *os.get_exec_path()])))
-    if not program:
-        raise InputError("pandoc is not installed. Run `make`, or install pandoc 3 from conda-forge.")
-    return program
 
 
 @cache
