@@ -22,6 +22,7 @@ CHANGED["variants"]["batch"] |= {"rate": 0.25, "init": "ones"}
 LONG = deepcopy(COURSE)
 LONG["variants"]["long"] = {"method": "perceptron", "update": "batch", "max_epochs": 10**7}
 
+AWKWARD = """a {1} %s *[x] 'q" $HOME,#?"""
 PROGRAM = """\
 import numpy as np
 
@@ -58,6 +59,14 @@ def make_graded_course(folder, config=COURSE):
     return folder
 
 
+def with_bare_profile(folder):
+    """A profile that leaves Snakemake its own lock and its cache in the home folder, as a course's may."""
+    (folder / "profiles/default/config.yaml").write_text(
+        "cores: all\nforce-use-threads: true\nscheduler: greedy\nrerun-incomplete: true\n"
+    )
+    return folder
+
+
 def digests(folder, *parts):
     return {name: sha256(content).hexdigest() for name, content in files_of(folder, *parts).items()}
 
@@ -83,14 +92,9 @@ def site_is_whole(folder):
 
 
 def build_again(folder, config=None):
-    """As a user would: unlock only if the message asks for it."""
     if config:
         write_config(folder, config)
-    done = snakemake(folder, check=False)
-    if done.returncode:
-        assert "--unlock" in done.stdout, done.stdout
-        snakemake(folder, "--unlock")
-        snakemake(folder)
+    snakemake(folder)
 
 
 def assert_in_words(said, cause):
@@ -170,6 +174,8 @@ class Build:
         with suppress(ProcessLookupError, psutil.Error):
             if way == "Ctrl-C":
                 os.killpg(self.process.pid, signal.SIGINT)
+            elif way == "group":
+                os.killpg(self.process.pid, signal.SIGKILL)
             elif way == "worker":
                 for worker in self.workers()[:1]:
                     worker.kill()

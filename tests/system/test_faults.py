@@ -169,6 +169,6 @@ def test_two_builds_in_one_folder(tmp_path, clean, head_start):
         with Build(folder) as second:
             codes = {build: build.finish() for build in (first, second)}
             assert 0 in codes.values()
-            assert all("cannot be locked" in build.said for build, code in codes.items() if code)
+            assert all("Another build is running" in build.said for build, code in codes.items() if code)
     assert differences(products(folder), products(clean)) == []
     assert inputs(folder) == given

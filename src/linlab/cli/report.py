@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from linlab.pipeline.launch import build
+    from linlab.pipeline.lock import BuildLock
 
     source, work = source_of(args), args.output / WORK
     folder = OutputFolder(args.output, record=work / ".written.json")
@@ -52,6 +53,8 @@ def run(args: Namespace) -> None:
     originals = workflow_files() | {copy: Path(file) for file, copy in copies.items()}
     files = {name: read_bytes(file) for name, file in originals.items()}
     files["config/config.yaml"] = _yaml(_config(source, copies, reading.samples, args))
+    lock = BuildLock(work / ".report.lock")  # else a second command would swap the data under this one
+    lock.require()
     folder.write({f"{WORK}/{name}": content for name, content in files.items()})
     del reading, files  # the workers need the memory
 

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from linlab.pipeline.home import spare_home
 from linlab.pipeline.launch import SNAKEMAKE
 from linlab.support.errors import InputError
 
@@ -12,4 +13,5 @@ def run(arguments: list[str]) -> None:
         raise InputError(
             "there is no Snakefile here. Go to a course folder, or make one with 'linlab init DIR'."
         )
-    os.execv(SNAKEMAKE[0], [*SNAKEMAKE, *arguments])  # Snakemake itself then gets any signal
+    # Snakemake itself then gets any signal. The workflow has its own lock, whatever the profile says.
+    os.execve(SNAKEMAKE[0], [*SNAKEMAKE, "--nolock", *arguments], os.environ | spare_home(Path()))

@@ -5,7 +5,8 @@ Both forms do the same floating-point operations in the same order, so they give
 
 import os
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,7 +30,11 @@ def fastest(loop: Loop, work: int) -> Loop:
 
 @cache
 def compiled(loop: Callable[..., Any]) -> Any:
-    return _numba().njit(cache=True, nogil=True, error_model="numpy")(loop)
+    njit = partial(_numba().njit, loop, nogil=True, error_model="numpy")
+    try:
+        return njit(cache=True)
+    except RuntimeError:  # numba found no folder that it can write to
+        return njit()
 
 
 @cache
@@ -38,7 +43,8 @@ def _numba() -> Any:
 
     # numba notices an edit to a loop's own file, but not to the helpers below.
     helpers = sha256(Path(__file__).read_bytes()).hexdigest()[:12]
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("linlab") / "numba" / helpers))
+    with suppress(RuntimeError):  # a user who has no home
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("linlab") / "numba" / helpers))
     import numba.extending
 
     numba.config.reload_config()

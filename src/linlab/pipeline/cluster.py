@@ -3,7 +3,10 @@
 import os
 import shlex
 import sys
+from pathlib import Path
 from typing import Any
+
+from linlab.support.errors import InputError
 
 
 def keep_groups_together(workflow: Any) -> None:
@@ -21,6 +24,13 @@ def keep_groups_together(workflow: Any) -> None:
 
     for rule in workflow.rules:
         rule.set_input(restore_settings)
+
+
+def require_path_fit_for_slurm(workflow: Any) -> None:
+    """Slurm expands % in the path of a job's log, and the plugin's shell the others."""
+    on_slurm = "slurm" in type(workflow.executor_settings).__module__
+    if on_slurm and (unfit := sorted(set(str(Path.cwd())) & set("%$`\\"))):
+        raise InputError(f"Slurm cannot work in {Path.cwd()}. Take {' and '.join(unfit)} out of its path.")
 
 
 def quote_interpreter(workflow: Any) -> None:

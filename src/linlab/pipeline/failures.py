@@ -13,6 +13,17 @@ from linlab.support.errors import InputError
 
 PREFIX = "linlab: "
 LOGS = Path("logs")
+BUSY = "Another build is running in this folder. Wait for it to end, then build again."
+
+# What to say in place of an error of Snakemake's that holds these words.
+IN_WORDS = {
+    **{
+        cause: f"{cause}. Make room, then build again."
+        for cause in map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG))
+    },
+    "Directory cannot be locked": BUSY,
+    "in _read_locks": "Braces in this folder's path stop this. Rename it, or use a plain 'linlab run'.",
+}
 
 
 class JobFailed(Exception):
@@ -58,14 +69,14 @@ def mistakes_in_words() -> Iterator[None]:
 
 
 def hide_tracebacks(logger: logging.Logger) -> None:
-    """Keep Snakemake from printing one for a job that gave its cause, or for a full disk."""
+    """Keep Snakemake from printing one for a job that gave its cause, or for a cause that is known here."""
 
     def worth_showing(record: logging.LogRecord) -> bool:
         if record.levelno < logging.ERROR:
             return True
-        for cause in map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
-            if cause in str(record.msg):
-                announce(f"{cause}. Make room, then build again.")
+        for sign, words in IN_WORDS.items():
+            if sign in str(record.msg):
+                announce(words)
                 return False
         return JobFailed.__name__ not in str(record.msg)
 

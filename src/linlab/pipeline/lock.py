@@ -1,0 +1,44 @@
+"""One build at a time in a folder. The operating system holds the lock, so none outlives a killed build."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from linlab.pipeline.failures import BUSY
+from linlab.support.errors import InputError
+
+STATE = Path(".snakemake")
+PATIENCE = 2  # seconds for a build that was just stopped to end
+
+
+class BuildLock:
+    """Taken if it is free, and held while this object lives. Who only looks need not `require` it."""
+
+    def __init__(self, file: Path) -> None:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        self.lock, self.busy = FileLock(file), False
+        try:
+            self.lock.acquire(timeout=PATIENCE)
+        except Timeout:
+            self.busy = True
+        except (OSError, NotImplementedError):
+            pass  # a file system without locks must still build
+
+    def require(self) -> None:
+        if self.busy:
+            raise InputError(BUSY)
+        if not self.lock.is_locked:
+            print("This folder cannot be locked, so run one build at a time in it.", file=sys.stderr)
+
+
+def lock_course() -> BuildLock:
+    """Taken before Snakemake looks at the results, which another build could otherwise still change."""
+    if not os.access(STATE if STATE.exists() else Path(), os.W_OK):
+        raise InputError(f"You may not write in {Path.cwd()}. Build in a copy of it.")
+    lock = BuildLock(STATE / "build.lock")
+    if not lock.busy:  # under a profile without `nolock`, a killed build leaves these
+        shutil.rmtree(STATE / "locks", ignore_errors=True)
+    return lock
