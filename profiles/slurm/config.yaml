@@ -25,7 +25,9 @@ set-resources:
   mark: # a share of a class's programs
     runtime: 120
 
-# squeue works without an accounting database too.
+# squeue works without an accounting database too, but forgets a job some time after its end (MinJobAge).
+# The plugin asks up to 180 s apart, and turns to sacct only if MinJobAge is under three times these seconds.
+# So with fewer than 70 it could miss a job's end, and wait for ever. With sacct, any number is safe.
 slurm-status-command: squeue
-slurm-init-seconds-before-status-checks: 10
+slurm-init-seconds-before-status-checks: 70
 slurm-logdir: logs/slurm

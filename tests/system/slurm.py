@@ -61,7 +61,7 @@ class Slurm:
 
 
 @contextmanager
-def one_node_slurm():
+def one_node_slurm(settings=""):
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm-")))
         log = stack.enter_context((home / "daemons.log").open("w"))
@@ -93,7 +93,8 @@ def one_node_slurm():
         start(*slurm.inside, "munged", "--foreground", f"--socket={home}/munge.socket", *files)
         wait_until((home / "munge.socket").exists)
 
-        (home / "slurm.conf").write_text(CONFIG.format(home=home, host=socket.gethostname().split(".")[0]))
+        host = socket.gethostname().split(".")[0]
+        (home / "slurm.conf").write_text(CONFIG.format(home=home, host=host) + settings)
         for name in ("state", "spool"):
             (home / name).mkdir()
         start(*slurm.inside, "slurmctld", "-D")

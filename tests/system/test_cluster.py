@@ -48,7 +48,7 @@ def build_on(slurm, folder, *arguments):
 
 @pytest.mark.slow
 def test_slurm_gives_the_bytes_of_a_local_run(tmp_path, clean, slurm):
-    folder = make_graded_course(tmp_path / "a 课程")
+    folder = make_graded_course(tmp_path / "a {1} 课程")
     earlier = len(slurm.ended_jobs())
     # --cores as on a large login node
     with build_on(slurm, folder, "--cores=64", "--slurm-keep-successful-logs") as build:
@@ -77,6 +77,25 @@ def test_a_job_that_slurm_refuses_is_explained(tmp_path, slurm):
     ) as build:
         assert build.finish()
         assert_in_words(build.said, "partition")
+
+
+@pytest.mark.slow
+def test_a_path_that_slurm_would_expand_is_refused(tmp_path, slurm):
+    with build_on(slurm, make_graded_course(tmp_path / "100%j $HOME")) as build:
+        assert build.finish()
+        assert_in_words(build.said, r"Take \$ and % out of its path")
+
+
+@pytest.mark.slow
+def test_the_profile_turns_to_sacct_where_squeue_could_miss_a_jobs_end(tmp_path):
+    """Slurm forgets a job after 120 s here, and the plugin may look only every 180 s."""
+    if reason := lacking():
+        pytest.skip(reason)
+    with (
+        one_node_slurm("MinJobAge=120\n") as slurm,
+        Build(make_graded_course(tmp_path), *PROFILE, prefix=slurm.inside) as build,
+    ):
+        assert build.wait_for(lambda: "Falling back to 'sacct'" in build.said)
 
 
 @pytest.mark.slow
