@@ -13,7 +13,7 @@ from linlab.support.errors import InputError
 MOST_STUDENTS = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Download:
     platform: str
     """Canvas, Moodle or Chaoxing; empty where names are taken as they are."""

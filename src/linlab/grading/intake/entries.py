@@ -4,6 +4,7 @@ import io
 import os
 import re
 import stat
+import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -17,11 +18,16 @@ MOST_BYTES = 200 * 2**20
 MOST_FILES = 2000
 MOST_NESTING = 4
 LONGEST_PATH = 1000
+MOST_FOLDERS = 40
+MOST_LISTED = 50 * MOST_FILES  # litter included; listing many more would take minutes
 
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "site-packages", "node_modules"}
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tar.gz", ".tgz")
 CHINESE = re.compile("[\u4e00-\u9fff]")
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+ZIP_ERRORS = (
+    *(zipfile.BadZipFile, zlib.error, struct.error),
+    *(EOFError, OSError, ValueError, OverflowError, NotImplementedError),
+)
 
 
 class Unreadable(Exception):
@@ -63,7 +69,9 @@ def list_folder(folder: Path) -> Iterator[Entry]:
             yield Entry(inside)
         for child, status in found:
             path = (*inside, *_decode_names([os.fsencode(child.name)]))
-            if stat.S_ISDIR(status.st_mode):
+            if _cut(path) != path:
+                yield Entry(_cut(path), fault="too-deep")
+            elif stat.S_ISDIR(status.st_mode):
                 waiting.append((child, path))
             else:
                 yield Entry(path, status.st_size, child.read_bytes, _kind_fault(status.st_mode))
@@ -82,7 +90,13 @@ def list_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
         if re.match(r"/|[A-Za-z]:/", name):
             path = ("..", *path)
         read = None if name.endswith("/") else partial(_read_member, archive, member)
-        yield Entry(path, member.file_size, read, "escapes" if ".." in path else _member_fault(member))
+        fault = "escapes" if ".." in path else "too-deep" if _cut(path) != path else _member_fault(member)
+        yield Entry(_cut(path), member.file_size, read, fault)
+
+
+def _cut(path: tuple[str, ...]) -> tuple[str, ...]:
+    """Enough of a path to tell whose it is, so that no name can be long enough to slow the class down."""
+    return tuple(part[: LONGEST_PATH // 2] for part in path[: 2 * MOST_FOLDERS])
 
 
 def _decode_names(names: list[bytes]) -> list[str]:
@@ -91,10 +105,10 @@ def _decode_names(names: list[bytes]) -> list[str]:
     A few GBK names (谢伟) are valid UTF-8 too, as Greek or Cyrillic letters; their neighbours give them away.
     """
     as_utf8 = [name.decode(errors="replace") for name in names]
-    if not any("\ufffd" in text for text in as_utf8):
-        return as_utf8
+    beyond_ascii = [text for text in as_utf8 if not text.isascii()]
+    mostly_gbk = 2 * sum("\ufffd" in text for text in beyond_ascii) >= len(beyond_ascii)
     return [
-        text if "\ufffd" not in text and CHINESE.search(text) else _gbk(name)
+        _gbk(name) if "\ufffd" in text or (mostly_gbk and not CHINESE.search(text)) else text
         for name, text in zip(names, as_utf8, strict=True)
     ]
 
@@ -123,8 +137,6 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def open_zip(data: bytes, name: str) -> list[Entry]:
-    if data.count(b"PK\x01\x02") > 50 * MOST_FILES:  # listing that many would take minutes
-        raise Unreadable("too-many", name)
     try:
         return list(list_zip(zipfile.ZipFile(io.BytesIO(data))))
     except ZIP_ERRORS:
@@ -135,7 +147,7 @@ def unpack(entries: Iterable[Entry]) -> dict[str, bytes]:
     """One student's files by relative path, with the zips among them opened and wrapper folders dropped."""
     files: dict[tuple[str, ...], bytes] = {}
     waiting = [(entry, 0) for entry in entries]
-    size = count = 0
+    size = count = listed = 0
     for entry, depth in waiting:
         name = "/".join(entry.path)
         size, count = size + entry.size, count + (entry.read is not None)
@@ -148,6 +160,8 @@ def unpack(entries: Iterable[Entry]) -> dict[str, bytes]:
         except ZIP_ERRORS:
             raise Unreadable("corrupt", name) from None
         if name.lower().endswith(".zip"):
+            if (listed := listed + data.count(b"PK\x01\x02")) > MOST_LISTED:
+                raise Unreadable("too-many", name)
             folder = (*entry.path[:-1], entry.path[-1][:-4].strip(".") or "zip")
             waiting += [(inner.at(*folder, *inner.path), depth + 1) for inner in open_zip(data, name)]
         elif files.setdefault(entry.path, data) != data:
@@ -161,7 +175,7 @@ def _past_limit(path: tuple[str, ...], size: int, count: int, depth: int) -> str
         "too-large": size > MOST_BYTES,
         "too-many": count > MOST_FILES,
         "too-deep": depth > MOST_NESTING
-        or len(path) > 40
+        or len(path) > MOST_FOLDERS
         or sum(lengths) > LONGEST_PATH
         or max(lengths, default=0) > 240,
     }

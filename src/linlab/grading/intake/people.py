@@ -17,10 +17,29 @@ class Person:
     platform_id: str = ""
     aliases: tuple[str, ...] = ()
     """Logins, addresses, folder names."""
+    groups: tuple[str, ...] = ()
+    """The cells of their row that may name their group."""
 
     @property
     def id(self) -> str:
         return self.number or self.platform_id or self.name
+
+
+def key(text: str) -> str:
+    """Its letters and digits, in one case."""
+    return re.sub(r"[\W_]+", "", _folded(text))
+
+
+def spellings(name: str) -> set[str]:
+    """`Smith, José`, `José Smith` and Canvas's `smithjose` share one."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    words = re.findall(r"[^\W_]+", "".join(char for char in letters if not unicodedata.combining(char)))
+    return {"".join(order) for order in (permutations(words) if len(words) <= 4 else [words])} - {""}
+
+
+def names_agree(in_file_name: str, listed: str) -> bool:
+    """A platform may put a group or a login before the name."""
+    return any(given.endswith(tuple(spellings(listed))) for given in spellings(in_file_name))
 
 
 Keys = Callable[[Person], Iterable[str]]
@@ -46,15 +65,12 @@ def _loose_ids(person: Person) -> list[str]:
 def _numbers_within(person: Person) -> list[str]:
     """The 2023001 of `2023001_张三_lab1`."""
     text = _folded(" ".join(person.aliases))
-    found = re.findall(r"[a-z]*\d{3,}[a-z\d]*", text) + re.findall(r"\d{3,}", text)
+    found = re.findall(r"(?<![a-z])[a-z]*\d{3,}[a-z\d]*", text) + re.findall(r"\d{3,}", text)
     return [number.lstrip("0") for number in found]
 
 
 def _names(person: Person) -> set[str]:
-    """`Smith, José`, `José Smith` and Canvas's `smithjose` share a key."""
-    letters = unicodedata.normalize("NFKD", person.name).casefold()
-    words = re.findall(r"[^\W_]+", "".join(char for char in letters if not unicodedata.combining(char)))
-    return {"".join(order) for order in (permutations(words) if len(words) <= 4 else [words])}
+    return spellings(person.name)
 
 
 def _anyone(claim: Person, person: Person) -> bool:
@@ -66,8 +82,13 @@ def _not_both_numbered(claim: Person, person: Person) -> bool:
 
 
 def _no_chance_match(claim: Person, person: Person) -> bool:
-    """Moodle's ids are small numbers, which may well be somebody else's place in a list."""
-    return claim.platform == "Canvas" or not person.name or bool(_names(claim) & _names(person))
+    """A platform's id may well be somebody else's number, above all Moodle's, which are small."""
+    return bool(_names(claim) & _names(person)) or (claim.platform == "Canvas" and not person.name)
+
+
+def _named_by_canvas_id(claim: Person, person: Person) -> bool:
+    """A folder may be, but a student number equals a platform's id only by chance."""
+    return bool(_names(claim) & _names(person)) or (person.platform == "Canvas" and not claim.number)
 
 
 # From the surest sign down: the claim's keys, the listed person's keys, and what else must hold.
@@ -79,7 +100,7 @@ SIGNS: list[tuple[Keys, Keys, Callable[[Person, Person], bool]]] = [
     (_numbers_within, lambda person: _loose_ids(person)[:1], _anyone),
     (_names, _names, _not_both_numbered),
     (lambda claim: [claim.platform_id], _ids, _no_chance_match),
-    (_ids, lambda person: [person.platform_id], _anyone),
+    (_ids, lambda person: [person.platform_id], _named_by_canvas_id),
 ]
 
 
@@ -89,10 +110,10 @@ def identify(claims: Sequence[Person], listed: Sequence[Person]) -> dict[int, in
     for claim_keys, listed_keys, allowed in SIGNS:
         holders = defaultdict(set)
         for j, person in enumerate(listed):
-            for key in filter(None, listed_keys(person)):
-                holders[key].add(j)
+            for sign in filter(None, listed_keys(person)):
+                holders[sign].add(j)
         candidates = {
-            i: set().union(*(holders[key] for key in claim_keys(claim)))
+            i: set().union(*(holders[sign] for sign in claim_keys(claim)))
             for i, claim in enumerate(claims)
             if i not in found
         }

@@ -3,19 +3,24 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from linlab.grading.intake.entries import Entry
+from linlab.grading.intake.entries import ZIP_ERRORS, Entry
+from linlab.grading.intake.people import Person
 
-CANVAS = re.compile(r"(?P<name>.*?)(?P<late>_(?:LATE|late))?_(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)")
-CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[^_]+)_(?:(?P<upload>\d+)_)?(?P<file>.+)")
+# The student chooses `file`, so whatever it holds, the first fit from the left counts.
+CANVAS = re.compile(r"(?s)(?P<name>.*?)(?P<late>_(?:LATE|late))?_(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)")
+CANVAS_ANONYMOUS = re.compile(r"(?s)(?P<late>LATE_)?anon_(?P<id>[^_]+)_(?:(?P<upload>\d+)_)?(?P<file>.+)")
 CANVAS_TEXT = re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>\d+)_(?P<file>(?:text|link)\.html)")
-MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+MOODLE = re.compile(r"(?s)(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 CHAOXING = re.compile(
     r"(?P<id>[A-Za-z]*\d[A-Za-z\d]*)-(?P<name>.+?)(?: ?\((?P<upload>\d+)\))?\.(?i:zip|rar|7z|docx?|pdf)"
 )
-REUPLOAD = re.compile(r"-\d+(?=\.\w+$)")
+UUID = re.compile(r"-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
+REUPLOAD = re.compile(rf"(?:{UUID.pattern}|-\d+)(?=(?:\.[A-Za-z][A-Za-z\d]*)*(?:\.[A-Za-z\d]*)?$)")
+MOST_CODE = 2**21  # bytes of a hand-in's programs that are searched for its files' names
 
 
 @dataclass
@@ -26,6 +31,9 @@ class HandIn:
     entries: list[Entry] = field(default_factory=list)
     replaced: list[str] = field(default_factory=list)
     """Earlier uploads, left out."""
+    group: str = ""
+    owner: Person | None = None
+    """The member whose copy of a group's hand-in this is; a blank person if the members are not known."""
 
 
 def canvas(entries: list[Entry]) -> list[HandIn] | None:
@@ -44,8 +52,11 @@ def canvas(entries: list[Entry]) -> list[HandIn] | None:
             return None
         files.sort(key=lambda file: int(file[0].get("upload") or 0))
         hand_in = HandIn(student, names.pop(), late=bool(files[-1][0]["late"]))
-        typed = _names_as_typed([parts["file"] for parts, _ in files])
-        _keep_latest(hand_in, zip(typed, [entry for _, entry in files], strict=True))
+        if "name" not in files[0][0] and student.isdigit():
+            hand_in.student = f"anon_{student}"  # an anonymous id is random, and may be a user's by chance
+        uploaded = [entry for _, entry in files]
+        typed = _names_as_typed([parts["file"] for parts, _ in files], _code_in(uploaded))
+        _keep_latest(hand_in, zip(typed, uploaded, strict=True))
         hand_ins.append(hand_in)
     return hand_ins
 
@@ -62,16 +73,30 @@ def _one_persons(names: list[str]) -> bool:
     )
 
 
-def _names_as_typed(names: list[str]) -> list[str]:
-    """Canvas calls a second `train.m` `train-1.m`; but `task-1.py` beside `task-2.py` is another file."""
-    bases = [REUPLOAD.sub("", name) for name in names]
+def _names_as_typed(names: list[str], code: bytes) -> list[str]:
+    """Canvas calls a second `train.m` `train-1.m`, and from the eighth on `train-<uuid>.m`.
+
+    The number is the student's own where `task-1.py` lies beside `task-2.py`, or their code uses it.
+    """
+    bases = [REUPLOAD.sub("", name, count=1) for name in names]
     count = Counter(bases)
+    certain = {base for name, base in zip(names, bases, strict=True) if name == base or UUID.search(name)}
     return [
         base
-        if base in names or is_answers(base) or (count[base] == 1 and base.endswith((".m", ".py")))
+        if is_answers(base) or ((base in certain or count[base] == 1) and name.encode() not in code)
         else name
         for name, base in zip(names, bases, strict=True)
     ]
+
+
+def _code_in(entries: list[Entry]) -> bytes:
+    programs = [e for e in entries if e.path[0].lower().endswith((".py", ".m", ".ipynb")) and not e.fault]
+    code = bytearray()
+    for program in programs:
+        if program.read and len(code) + program.size <= MOST_CODE:
+            with suppress(*ZIP_ERRORS):  # unpacking reports it
+                code += program.read()
+    return bytes(code)
 
 
 def _keep_latest(hand_in: HandIn, oldest_first: Iterable[tuple[str, Entry]]) -> None:
@@ -84,12 +109,16 @@ def _keep_latest(hand_in: HandIn, oldest_first: Iterable[tuple[str, Entry]]) -> 
 
 
 def moodle(entries: list[Entry]) -> list[HandIn] | None:
-    """`<Full name>_<participant id>_assignsubmission_file`, as a folder or as the start of a file's name."""
+    """`<name>_<id>_assignsubmission_file`, as a folder or the start of a file's name.
+
+    It is a participant's or a group's. The default group, of those who are in no other, has no id.
+    """
     hand_ins: dict[tuple[str, str], HandIn] = {}
     for entry in entries:
         if not (match := MOODLE.fullmatch(entry.path[0])):
             return None
-        hand_in = hand_ins.setdefault((match["id"], match["name"]), HandIn(match["id"], match["name"]))
+        student = match["id"] or match["name"]
+        hand_in = hand_ins.setdefault((student, match["name"]), HandIn(student, match["name"]))
         file = [_file_name(match["file"] or "")] if match["file"] or entry.is_file else []
         hand_in.entries.append(entry.at(*file, *entry.path[1:]))
     return _told_apart(list(hand_ins.values()))

@@ -1,36 +1,43 @@
 """The file that Canvas or Moodle exported, which takes the marks back."""
 
+import csv
+import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from linlab.grading.intake.people import Person
-from linlab.grading.intake.roster import CANVAS_COLUMN, key, people_in
-from linlab.readers.cells import to_number
-from linlab.readers.grid import Grid, read_grid
+from linlab.grading.intake import worksheet
+from linlab.grading.intake.columns import CANVAS_COLUMN, people_in
+from linlab.grading.intake.people import Person, key
+from linlab.readers.grid import Grid, is_workbook, load, read_grid
 from linlab.support.errors import InputError
+from linlab.support.files import decode
 
-MOODLE_GRADE = ("grade", "成绩", "评分", "成績")
-MOODLE_COMMENTS = ("feedbackcomments", "反馈评语", "反馈意见", "评语", "回饋意見")
+SEPARATORS = ",;\t"  # Canvas writes the first two, and a spreadsheet any
+CANVAS_IDENTITY = {
+    *("student", "lastname", "firstname", "id", "sisuserid", "sisloginid"),
+    *("integrationid", "rootaccount", "section"),
+}
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """Only the columns that may go back: who each row is, and this assignment's."""
+
     platform: str
-    grid: Grid
-    top: int
-    """The header's row."""
+    header: list[str]
+    rows: dict[int, list[str]]
     people: dict[int, Person]
     """By row."""
     grade: int
     """The column that takes the marks."""
     out_of: float | None
-    decimal: str = "."
     comments: int | None = None
 
 
 def read_sheet(path: Path, title: str) -> Sheet:
-    grid = read_grid(path)
+    grid = exported_cells(path)
     top, people = people_in(grid, path)
     platform = next((person.platform for person in people.values()), "")
     if not platform or top < 0:
@@ -38,59 +45,70 @@ def read_sheet(path: Path, title: str) -> Sheet:
             f"{path} is neither Canvas's gradebook export nor Moodle's grading worksheet. "
             "Give the file as it was downloaded; a plain class list goes under `roster`."
         )
-    grid = [row + [""] * (len(grid[top]) - len(row)) for row in grid]
+    header = grid[top]
+    for i in range(top + 1, max(people) + 1):
+        if any(grid[i][len(header) :]):
+            raise InputError(f"{path}, row {i + 1}: there are more cells than headings. Download it again.")
+        grid[i] = (grid[i] + [""] * len(header))[: len(header)]
     if platform == "Moodle":
-        grade, out_of = _moodle_columns(grid[top], [grid[i] for i in people], path)
-        comments = _moodle_comments(grid[top], grade)
-    else:
-        grade, comments = _canvas_column(grid[top], [grid[i] for i in people], title, path), None
-        above = [row[grade] for row in grid[top + 1 : min(people)]]  # the Points Possible row
-        out_of = next((cell for cell in above if _points(cell) is not None), "")
-    return Sheet(platform, grid, top, people, grade, _points(out_of), "," if "," in out_of else ".", comments)
+        return _moodle(header, {i: grid[i] for i in people}, people, path)
+    grade = _canvas_column(header, title, path)
+    kept = [j for j in range(grade) if key(header[j]) in CANVAS_IDENTITY and header[j] not in header[:j]]
+    rows = {i: [grid[i][j] for j in (*kept, grade)] for i in (top, *people)}
+    possible = [worksheet.points(row[grade]) for row in grid[top + 1 : max(people)] if _is_maxima(row)]
+    return Sheet(platform, rows.pop(top), rows, people, len(kept), next(iter(possible), None))
 
 
-def _points(cell: str) -> float | None:
-    return to_number(cell, "," if re.fullmatch(r"\d+,\d\d?", cell) else ".")
-
-
-def _canvas_column(header: list[str], rows: Grid, title: str, path: Path) -> int:
-    """The assignment's own column: by its title, or else the only one, if that holds no marks yet."""
-    titles = {j: found[1] for j, cell in enumerate(header) if (found := CANVAS_COLUMN.fullmatch(cell))}
-    within = re.compile(rf"(?<![a-z\d]){re.escape(title.casefold())}(?![a-z\d])")
-    for fitting in (
-        [j for j, name in titles.items() if key(name) == key(title)],
-        [j for j, name in titles.items() if within.search(name.casefold())],
-        [j for j in titles if len(titles) == 1 and not any(row[j] for row in rows)],
-    ):
-        if len(fitting) == 1:
-            return fitting[0]
-    if not titles:
+def exported_cells(path: Path) -> Grid:
+    """Strict CSV, in which a Chinese comma is text; or the workbook that somebody made of it."""
+    data = load(path)
+    if is_workbook(data):
+        return read_grid(path)
+    text = decode(data).lstrip("\ufeff")
+    lines = io.StringIO(text, newline="")
+    header = next((line for line in lines if max(map(line.count, SEPARATORS)) > 2), "")
+    lines.seek(0)
+    reader = csv.reader(lines, delimiter=max(SEPARATORS, key=header.count), strict=True)
+    usual = csv.field_size_limit(len(text) + 1)  # Moodle puts each student's whole online text in a cell
+    try:
+        return [[cell.strip() for cell in row] for row in reader]
+    except csv.Error as error:
         raise InputError(
-            f"{path} has no assignment's column. Create the assignment in Canvas and export again."
+            f"{path}, line {reader.line_num}: the quotes do not pair up ({error}). Download it again."
+        ) from None
+    finally:
+        csv.field_size_limit(usual)
+
+
+def _moodle(header: list[str], rows: dict[int, list[str]], people: dict[int, Person], path: Path) -> Sheet:
+    if not (found := worksheet.layout(list(rows.values()))):
+        raise InputError(
+            f"{path} lacks the maximum grade or the date of grading. In Moodle, set the grade type to Point, "
+            "and give the worksheet with all its columns."
         )
-    raise InputError(
-        f"{path}: cannot tell which column is for '{title}': {', '.join(header[j] for j in titles)}. "
-        "Give the assignment the title that it has in Canvas."
-    )
+    out_of = worksheet.points(rows[min(rows)][found.grade + 1])
+    return Sheet("Moodle", header, rows, people, found.grade, out_of, found.comments)
 
 
-def _moodle_columns(header: list[str], rows: Grid, path: Path) -> tuple[int, str]:
-    """The grade's column, and the maximum. In any language that is next to it, and the same all down."""
-    maxima = [
-        j
-        for j, cell in enumerate(rows[0])
-        if j > 2 and _points(cell) and len({row[j] for row in rows}) == 1 and not key(header[j]).isdigit()
-    ]
-    named = [j for j, cell in enumerate(header) if key(cell) in MOODLE_GRADE]
-    if {"scale", "等级", "量表"} & set(map(key, header)) or not (named or maxima):
-        raise InputError(f"{path} takes no marks in points. In Moodle, set the grade type to Point.")
-    grade = named[0] if named else maxima[-1] - 1
-    return grade, rows[0][grade + 1] if grade + 1 in maxima else ""
+def _is_maxima(row: list[str]) -> bool:
+    return key(row[0]) == "pointspossible"
 
 
-def _moodle_comments(header: list[str], grade: int) -> int | None:
-    """By name, or else what follows `Last modified (grade)`."""
-    named = [j for j, cell in enumerate(header) if key(cell) in MOODLE_COMMENTS]
-    dates = [j for j, cell in enumerate(header) if j > grade and cell.endswith((")", "）"))]
-    following = [j + 1 for j in dates[-1:] if j + 1 < len(header)]
-    return next(iter(named + following), None)
+def _canvas_column(header: list[str], title: str, path: Path) -> int:
+    """Only the whole title will do: `Lab` must not find `Lab 2`, nor `Lab 1.1` find `Lab 11`."""
+    titles = {j: found[1] for j, cell in enumerate(header) if (found := CANVAS_COLUMN.fullmatch(cell))}
+    if not titles:
+        raise InputError(f"{path} has no assignment's column. Publish it in Canvas and export again.")
+    fitting = [j for j, name in titles.items() if _words(title) in (_words(name), _words(header[j]))]
+    if len(fitting) != 1:
+        choices = "', '".join(header[j] for j in fitting or titles)
+        raise InputError(
+            f"{path}: cannot tell which column is for '{title}': '{choices}'. "
+            "Make one of these the assignment's `title`; the number in brackets only tells namesakes apart."
+        )
+    return fitting[0]
+
+
+def _words(title: str) -> list[str]:
+    """A number in brackets is Canvas's id, so `Lab 1 (2)` is not `Lab 1.2`."""
+    return re.findall(r"\(\d+\)$|\d+|[^\W\d_]+", unicodedata.normalize("NFKC", title).casefold())

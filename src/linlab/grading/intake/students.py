@@ -11,9 +11,17 @@ from linlab.grading.intake.download import Download
 from linlab.grading.intake.people import Person, identify
 from linlab.grading.intake.platforms import HandIn
 from linlab.grading.intake.sheet import Sheet
+from linlab.grading.intake.teams import is_blind, shared_out
 from linlab.grading.marked import Record, Text
 from linlab.support.errors import InputError
 from linlab.support.files import read_record, write_record
+
+BLIND = {
+    "Canvas": "These hand-ins are anonymous, so they fit no roster or sheet, and Canvas imports no marks for "
+    "them. Grade with neither and enter the marks by hand, or turn anonymous grading off and download again.",
+    "Moodle": "Marking is blind, so the hand-ins fit nobody on the roster. "
+    "Grade with the worksheet alone, or reveal the identities and download again.",
+}
 
 
 class Student(Record):
@@ -22,6 +30,8 @@ class Student(Record):
     number: str
     """The id that their handout was made for."""
     platform_id: str = ""
+    group: str = ""
+    """The team whose hand-in they share."""
     slug: str = ""
     """Their name in paths."""
     listed: bool = True
@@ -50,9 +60,16 @@ class Class(Record):
 
 
 def enrolled(download: Download, roster: list[Person], sheet: Sheet | None) -> list[Student]:
-    """Those who handed in, in the download's order, and then the missing."""
+    """Those who handed in, in the download's order, and then the missing.
+
+    Only the lists tell who is in a group, so this also updates `download`, to hold a hand-in for each member.
+    """
     on_sheet = sheet.people if sheet else {}
-    claims = [_claim(hand_in, download.platform) for hand_in in download.hand_ins]
+    download.hand_ins, warnings = shared_out(
+        download.platform, download.hand_ins, roster, [*on_sheet.values()]
+    )
+    download.warnings += warnings
+    claims = [hand_in.owner or _claim(hand_in, download.platform) for hand_in in download.hand_ins]
     # A sheet knows both the platform's id and the student number, so it leads from a hand-in to the roster.
     rows = _rows(claims, on_sheet)
     claims = [_joined(claim, on_sheet[rows[i]]) if i in rows else claim for i, claim in enumerate(claims)]
@@ -69,11 +86,17 @@ def enrolled(download: Download, roster: list[Person], sheet: Sheet | None) -> l
                 name=listed_name or hand_in.name,
                 number=number,
                 platform_id=claim.platform_id,
-                listed=bool(known) or not roster,
+                group=hand_in.group,
+                listed=bool(known) or not (roster or hand_in.owner == Person()),
             )
         )
         claims[i] = _joined(claim, known) if known else claim
-    if roster:
+    hidden = download.platform in BLIND and is_blind(download.hand_ins) and not places
+    anonymous = hidden and download.platform == "Canvas"
+    if (hidden and roster) or (anonymous and sheet):
+        download.warnings.append(BLIND[download.platform])
+        absent = []  # nobody is known not to have handed in
+    elif roster:
         absent = [roster[j] for j in sorted(set(range(len(roster))) - set(places.values()))]
     else:
         absent = [on_sheet[row] for row in sorted(on_sheet.keys() - rows.values())]
@@ -84,10 +107,10 @@ def enrolled(download: Download, roster: list[Person], sheet: Sheet | None) -> l
     rows = _rows(claims + absent, on_sheet)
     for i, row in rows.items():
         students[i].sheet_row, students[i].platform_id = row, on_sheet[row].platform_id
-    if sheet and claims and min(rows, default=len(claims)) >= len(claims):
+    if sheet and claims and not anonymous and min(rows, default=len(claims)) >= len(claims):
         raise InputError(
-            f"Nobody who handed in is on the {sheet.platform} sheet. Is it this assignment's? "
-            "Folders must be named by student number, login or full name."
+            f"Nobody who handed in is on the {sheet.platform} sheet. Is it this assignment's? Download it "
+            "again with the hand-ins. Your own folders must be named by student number, login or full name."
         )
     _name_apart(students)
     return students
