@@ -323,3 +323,49 @@ def test_slugs_are_safe_and_distinct():
     assert len({slug.casefold() for slug in made}) == len(names)
     assert all(slug.replace("_", "").isalnum() and len(slug.encode()) < 200 for slug in made)
     assert made[2] == "张三"
+
+
+UUID = "3f2b8c1e-9a4d-4e7b-b1c2-5d6e7f8a9b0c"
+
+
+@pytest.mark.parametrize(
+    ("uploaded", "typed"),
+    [
+        ([f"main-{UUID}.m", f"train-{UUID}.m"], ["main.m", "train.m"]),
+        (
+            ["main-1.py", "mydata-2.csv", "w-1.tar.gz", "README-1"],
+            ["README", "main.py", "mydata.csv", "w.tar.gz"],
+        ),
+        (["task-1-1.py", f"task-2-{UUID}.py"], ["task-1.py", "task-2.py"]),
+        (["train-7.m", f"train-{UUID}.m"], ["train.m"]),
+        (["main.py", "set-1.csv", "set.csv"], ["main.py", "set-1.csv", "set.csv"]),
+    ],
+)
+def test_canvas_uploads_get_their_names_back(take_in, uploaded, typed):
+    files = {f"ann_101_{n}_{name}": "load('set-1.csv')" for n, name in enumerate(uploaded)}
+    assert list(take_in(files | {"bo_102_9_a.py": "x"})["101"].files) == typed
+
+
+def test_a_files_name_cannot_pass_for_another_students(take_in):
+    students = take_in({"Ann_1_assignsubmission_file_Bo_2_assignsubmission_file_a.py": "x"})
+    assert list(students) == ["1"]
+
+
+def test_one_name_in_another_encoding_spoils_no_other(take_in):
+    names = ["José.py".encode(), "Zoë.py".encode(), "张三.py".encode("gbk")]
+    assert set(take_in(dict.fromkeys(names, "x"))) == {"José", "Zoë", "张三"}
+
+
+@pytest.mark.parametrize("heading", ["group", "campus"])
+def test_another_column_is_not_the_name(tmp_path, heading):
+    (tmp_path / "r.csv").write_text(f"student,{heading}\n0042000001,A\n0042000002,B\n")
+    assert [(p.id, p.name) for p in read_roster(tmp_path / "r.csv")] == [
+        ("0042000001", ""),
+        ("0042000002", ""),
+    ]
+
+
+def test_student_numbers_with_letters_are_not_a_worksheet(tmp_path):
+    rows = "".join(f"STU{n},{name},3,2026,CS,2026-09-01\n" for n, name in [(11, "Ann"), (12, "Bo")])
+    (tmp_path / "r.csv").write_text("student,name,year,intake,subject,since\n" + rows)
+    assert [person.id for person in read_roster(tmp_path / "r.csv")] == ["STU11", "STU12"]
