@@ -71,6 +71,11 @@ SAVED = {
 }
 
 
+def test_canvas_columns_go_back_in_the_order_that_its_import_demands(graded):
+    run = graded({"smithann_101_1_a.yaml": RIGHT}, sheet=as_csv(row[::-1] for row in cells(CANVAS_SHEET)))
+    assert run.upload[1] == ["Smith, Ann", "101", "0023000001", "asmith", "A", "20"]
+
+
 @pytest.mark.parametrize("saved", SAVED)
 def test_canvas_upload_has_this_assignments_column_alone(graded, saved):
     hand_ins = {"astudent_101_9001_answers.yaml": RIGHT, "bstudent_102_9002_answers.yaml": SEVEN}

@@ -45,10 +45,10 @@ def people_in(grid: Grid, path: Path) -> tuple[int, dict[int, Person]]:
     """The header's row (−1 if there is none), and the people by row."""
     width = max(map(len, grid), default=0)
     require_shape(len(grid), width, path)
-    grid = [row + [""] * (width - len(row)) for row in grid]
+    grid = [row + [""] * (width - len(row)) if any(row) else [] for row in grid]
     top = _header_row(grid)
     header = grid[top] if top >= 0 else [""] * width
-    rows = {i: row for i, row in enumerate(grid) if i > top and any(row) and row != header}
+    rows = {i: row for i, row in enumerate(grid) if i > top and row and row != header}
     if not rows:
         return top, {}
     columns = _Columns(header, list(rows.values()))
@@ -63,7 +63,7 @@ def people_in(grid: Grid, path: Path) -> tuple[int, dict[int, Person]]:
 
 def _header_row(grid: Grid) -> int:
     """The row with most known headings; else one without digits that stands on a row with some."""
-    if worksheet.layout([row for row in grid[1:] if any(row)]):
+    if grid and grid[0] and worksheet.layout([row for row in grid[1:] if row]):
         return 0  # whatever a student has typed into a cell below
     known = [sum(key(cell) in HEADINGS for cell in row) for row in grid[:30]]
     if any(known):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from linlab.grading.intake.entries import ZIP_ERRORS, Entry
+from linlab.grading.intake.entries import MOST_FILES, ZIP_ERRORS, Entry
 from linlab.grading.intake.people import Person
 
 # The student chooses `file`, so whatever it holds, the first fit from the left counts.
@@ -92,7 +92,7 @@ def _names_as_typed(names: list[str], code: bytes) -> list[str]:
 def _code_in(entries: list[Entry]) -> bytes:
     programs = [e for e in entries if e.path[0].lower().endswith((".py", ".m", ".ipynb")) and not e.fault]
     code = bytearray()
-    for program in programs:
+    for program in programs if len(entries) <= MOST_FILES else ():  # more are refused when unpacked
         if program.read and len(code) + program.size <= MOST_CODE:
             with suppress(*ZIP_ERRORS):  # unpacking reports it
                 code += program.read()

@@ -15,10 +15,10 @@ from linlab.support.errors import InputError
 from linlab.support.files import decode
 
 SEPARATORS = ",;\t"  # Canvas writes the first two, and a spreadsheet any
-CANVAS_IDENTITY = {
+CANVAS_IDENTITY = (  # in the order that its import demands
     *("student", "lastname", "firstname", "id", "sisuserid", "sisloginid"),
     *("integrationid", "rootaccount", "section"),
-}
+)
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,18 @@ def read_sheet(path: Path, title: str) -> Sheet:
             "Give the file as it was downloaded; a plain class list goes under `roster`."
         )
     header = grid[top]
-    for i in range(top + 1, max(people) + 1):
+    for i in range(top + 1, len(grid)):
         if any(grid[i][len(header) :]):
             raise InputError(f"{path}, row {i + 1}: there are more cells than headings. Download it again.")
         grid[i] = (grid[i] + [""] * len(header))[: len(header)]
     if platform == "Moodle":
         return _moodle(header, {i: grid[i] for i in people}, people, path)
     grade = _canvas_column(header, title, path)
-    kept = [j for j in range(grade) if key(header[j]) in CANVAS_IDENTITY and header[j] not in header[:j]]
+    keys = [key(heading) for heading in header]
+    kept = [keys.index(heading) for heading in CANVAS_IDENTITY if heading in keys]
     rows = {i: [grid[i][j] for j in (*kept, grade)] for i in (top, *people)}
-    possible = [worksheet.points(row[grade]) for row in grid[top + 1 : max(people)] if _is_maxima(row)]
-    return Sheet(platform, rows.pop(top), rows, people, len(kept), next(iter(possible), None))
+    possible = next((row[grade] for row in grid[top + 1 :] if "pointspossible" in map(key, row)), "")
+    return Sheet(platform, rows.pop(top), rows, people, len(kept), worksheet.points(possible))
 
 
 def exported_cells(path: Path) -> Grid:
@@ -88,10 +89,6 @@ def _moodle(header: list[str], rows: dict[int, list[str]], people: dict[int, Per
         )
     out_of = worksheet.points(rows[min(rows)][found.grade + 1])
     return Sheet("Moodle", header, rows, people, found.grade, out_of, found.comments)
-
-
-def _is_maxima(row: list[str]) -> bool:
-    return key(row[0]) == "pointspossible"
 
 
 def _canvas_column(header: list[str], title: str, path: Path) -> int:

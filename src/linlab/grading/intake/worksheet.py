@@ -37,4 +37,5 @@ def layout(rows: Grid) -> Layout | None:
 
 def points(cell: str) -> float | None:
     """Both platforms write their language's decimal mark."""
-    return to_number(cell, "," if cell.rfind(",") > cell.rfind(".") else ".")
+    decimal = "," if cell.rfind(",") > cell.rfind(".") else "."
+    return to_number(cell, decimal) if len(cell) < 30 else None  # a longer cell may be a student's essay
