@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from hashlib import sha256
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,10 @@ from pypdf import PdfReader
 
 from linlab import InputError
 from linlab.cli import main
-from linlab.cli.output import OutputFolder
 from linlab.core.samples import Samples
 from linlab.methods import create
 from linlab.pipeline.suitable import suitable_variants
+from linlab.support.own_files import OwnFiles
 
 FEATURES = ["$x_1", "#import", "=1+1"]
 CLASSES = ["<script>", "a|b", "{{7*7}}"]
@@ -76,8 +77,10 @@ def test_a_users_file_is_never_replaced(report, tmp_path, capsys):
 
 def test_an_earlier_report_is_replaced_unless_it_was_edited(tmp_path):
     def write(content):
-        OutputFolder(tmp_path, tmp_path / "record").write({"a": content})
+        OwnFiles(tmp_path, tmp_path / "record").replace([("a", content)])
 
+    (tmp_path / "a").write_bytes(b"of 0.1.0")
+    (tmp_path / "record").write_text(f'{{"format": 1, "sha256": ["{sha256(b"of 0.1.0").hexdigest()}"]}}')
     write(b"first")
     write(b"second")
     assert (tmp_path / "a").read_bytes() == b"second"

@@ -10,8 +10,8 @@ from linlab.grading.intake import entries
 from linlab.grading.intake.download import open_download
 from linlab.grading.intake.roster import read_roster
 from linlab.grading.intake.sheet import read_sheet
-from linlab.grading.intake.students import slugs
-from linlab.grading.intake.unpacking import gather
+from linlab.grading.intake.students import enrolled, slugs
+from linlab.grading.intake.unpacking import unpacked
 from linlab.support.errors import InputError
 from tests.grading.downloads import CANVAS_SHEET, MOODLE_SHEET, ROSTER, lay_out, zipped
 
@@ -28,9 +28,10 @@ def take_in(tmp_path):
         people = read_roster(tmp_path / "roster.csv") if roster else []
         exported = read_sheet(tmp_path / "sheet.csv", "Perceptron lab") if sheet else None
         with open_download(source) as download:
-            found = gather(download, people, exported, tmp_path / "out")
-        take.warnings = found.warnings
-        return {student.student: student for student in found.students}
+            students = enrolled(download, people, exported)
+            lay_out(tmp_path / "out", dict(unpacked(students, download)))
+        take.warnings = download.warnings
+        return {student.student: student for student in sorted(students, key=lambda each: each.student)}
 
     return take
 

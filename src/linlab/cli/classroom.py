@@ -4,10 +4,9 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filelock import FileLock, Timeout
-
 from linlab.grading.outputs import folder
 from linlab.pipeline.launch import build
+from linlab.pipeline.lock import BuildLock
 from linlab.pipeline.receipts import told
 from linlab.support.errors import InputError
 from linlab.support.files import WORKING_FOLDER, to_json, write_file
@@ -39,16 +38,17 @@ def build_into(out: Path, target: str, assignment: Path, inputs: dict[str, Path 
             )
     _claim(out)
     entry = {what: str(path.absolute()) for what, path in {**given, "output": out}.items()}
+    if (lock := BuildLock(out / "records" / ".lock")).busy:
+        raise InputError(f"Another linlab is at work in {out}. Wait until it has finished.")
     os.environ[WORKING_FOLDER] = str(Path.cwd())
     try:
-        with FileLock(out / "records" / ".lock", timeout=0), TemporaryDirectory(prefix="linlab-") as course:
+        with TemporaryDirectory(prefix="linlab-") as course:
             write_file(Path(course, "config", "config.yaml"), to_json({"assignments": {NAME: entry}}))
             build(Path(course), [target], progress=lambda done, total: None)
             return "".join(map(told, sorted(Path(course).glob("logs/grading/*/*.log"))))
-    except Timeout:
-        raise InputError(f"Another linlab is at work in {out}. Wait until it has finished.") from None
     finally:
         del os.environ[WORKING_FOLDER]
+        lock.lock.release()
 
 
 def _claim(out: Path) -> None:

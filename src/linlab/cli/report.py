@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from linlab.cli.data import add_data_arguments, source_of, tell
 from linlab.cli.init import workflow_files
-from linlab.cli.output import OutputFolder
 from linlab.readers import read
 from linlab.readers.names import short_names
 from linlab.readers.source import Source
 from linlab.support.errors import InputError
 from linlab.support.files import read_bytes
+from linlab.support.own_files import OwnFiles
 
 if TYPE_CHECKING:
     from linlab.core.samples import Samples
@@ -43,8 +43,10 @@ def run(args: Namespace) -> None:
     from linlab.pipeline.lock import BuildLock
 
     source, work = source_of(args), args.output / WORK
-    folder = OutputFolder(args.output, record=work / ".written.json")
-    folder.require_free([f"report.{format}" for format in FORMATS])
+    folder = OwnFiles(args.output, record=work / ".written.json")
+    made = {f"report.{format}": work / f"reports/report.{args.lang}.{format}" for format in FORMATS}
+    for name in made:
+        folder.require_free(name)
     reading = read(source)
     tell(reading, args.lang)
 
@@ -55,15 +57,14 @@ def run(args: Namespace) -> None:
     files["config/config.yaml"] = _yaml(_config(source, copies, reading.samples, args))
     lock = BuildLock(work / ".report.lock")  # else a second command would swap the data under this one
     lock.require()
-    folder.write({f"{WORK}/{name}": content for name, content in files.items()})
+    folder.replace(((f"{WORK}/{name}", content) for name, content in files.items()), keep=made)
     del reading, files  # the workers need the memory
 
     try:
         build(work, ["reports"], _show_progress)
     except InputError as error:
         raise InputError(f"building in {work}: {error}") from None
-    made = {f"report.{format}": work / f"reports/report.{args.lang}.{format}" for format in FORMATS}
-    folder.write({name: file.read_bytes() for name, file in made.items()})
+    folder.replace(((name, file.read_bytes()) for name, file in made.items()), keep=folder.digests)
     print("\nWrote", *(f"  {args.output / name}" for name in made), sep="\n")
     print(f"To vary it, edit {work / 'config/config.yaml'}, then use 'linlab run' in {work}.")
 

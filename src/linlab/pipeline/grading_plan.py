@@ -6,9 +6,12 @@ each take a share of the class, and keep every record whose hand-in has not chan
 
 import os
 import shutil
+import sysconfig
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from zlib import crc32
 
 from linlab.grading.assignment import Assignment
 from linlab.grading.issuing.issue import read_facts
@@ -19,12 +22,13 @@ from linlab.pipeline.assignment_entry import PRIVATE
 from linlab.pipeline.failures import mistakes_in_words
 from linlab.pipeline.plan import Plan, Wildcards, by_slug
 from linlab.pipeline.receipts import is_void
-from linlab.pipeline.specs import code_digest, spec
+from linlab.pipeline.specs import code_digest, spec, stamps_of_untracked, tracked
 from linlab.store import paths
 from linlab.support.errors import InputError
 from linlab.support.shipped import PACKAGE
 
 PARTS = 4  # fixed, so that results/ does not depend on the number of cores
+TEMPLATES = sorted((PACKAGE / "grading" / "outputs" / "templates").iterdir())
 
 
 class GradingPlan:
@@ -123,7 +127,9 @@ class GradingPlan:
         own = [self.files[name], *map(os.path.relpath, self.assignments[name].data_files())]
         stamps = [stamp(str(path)) for path in [*own, *found.values()] if path]
         settings |= {"file": str(self.files[name]), "out": str(self.out(name))}
-        return spec(job, self._methods(name), [*stamps, undone], **found, **settings)
+        return spec(
+            job, self._methods(name), [*stamps, *stamps_of_untracked(TEMPLATES), undone], **found, **settings
+        )
 
     def _methods(self, name: str) -> list[str]:
         methods = [task.reference_method() for task in self.assignments[name].tasks.values()]
@@ -149,9 +155,8 @@ class GradingPlan:
     def mark(self, wildcards: Wildcards) -> str:
         name = self.names[wildcards.assignment]
         code = code_digest("linlab.pipeline.jobs.marking", *self._methods(name))
-        octave = bool(shutil.which("octave-cli"))  # once it is there, MATLAB hand-ins get their turn
         return self._spec(
-            "marking.mark", name, undone=octave, marker=code, part=int(wildcards.part), parts=PARTS
+            "marking.mark", name, undone=_installed(), marker=code, part=int(wildcards.part), parts=PARTS
         )
 
     def export(self, wildcards: Wildcards) -> str:
@@ -172,7 +177,14 @@ def receipt(name: str, step: str) -> str:
 
 
 def templates() -> list[str]:
-    return sorted(map(str, (PACKAGE / "grading" / "outputs" / "templates").iterdir()))
+    return tracked(TEMPLATES)
+
+
+@cache
+def _installed() -> int:
+    """Changes once Octave or a library is there that students' programs lacked."""
+    found = sorted(path.name for path in Path(sysconfig.get_path("purelib")).glob("*.dist-info"))
+    return crc32(repr([bool(shutil.which("octave-cli")), found]).encode())
 
 
 def stamp(path: str) -> int:

@@ -10,10 +10,12 @@ from linlab.grading.issuing.places import Places
 from linlab.pipeline.grading_plan import GradingPlan, stamp
 from linlab.pipeline.plan import CONFIG, Wildcards, run_files
 from linlab.pipeline.report_plan import ReportPlan, data_files
-from linlab.pipeline.specs import spec
+from linlab.pipeline.specs import spec, stamps_of_untracked, tracked
 from linlab.store import paths
 from linlab.support.errors import InputError
 from linlab.support.shipped import PACKAGE
+
+PAGES = sorted((PACKAGE / "publishing" / "pages").iterdir())
 
 
 class SitePlan:
@@ -36,7 +38,7 @@ class SitePlan:
             *run_files([run for name in self.reports for run in self.report_plan.runs(name)]),
             *self.report_plan.files(*self.reports),
             *(file for name in self.reports for file in self.report_plan.figure_files(name, ".png")),
-            *map(str, sorted((PACKAGE / "publishing" / "pages").iterdir())),
+            *tracked(PAGES),
         ]
 
     def outputs(self) -> list[str]:
@@ -53,7 +55,7 @@ class SitePlan:
         }
         still_open = self._open_assignments() if self.reports else {}
         files = [file for each in still_open.values() for file in (each.path, *each.data_files())]
-        stamps = [stamp(os.path.relpath(file)) for file in files]
+        stamps = [stamp(os.path.relpath(file)) for file in files] + stamps_of_untracked(PAGES)
         assignments = {name: os.path.relpath(each.path) for name, each in still_open.items()}
         return spec("publish.publish", stamps=stamps, listing=listing, assignments=assignments)
 

@@ -43,9 +43,8 @@ def code_digest(*modules: str) -> str:
         found = _read(waiting.pop())[1] - reached
         reached |= found
         waiting += found
-    return sha256(b"".join([_libraries(), *(_read(module)[0] for module in sorted(reached))])).hexdigest()[
-        :16
-    ]
+    sources = b"".join(_read(module)[0] for module in sorted(reached))
+    return sha256(_libraries() + sources).hexdigest()[:16]
 
 
 @cache

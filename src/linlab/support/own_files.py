@@ -16,10 +16,13 @@ class OwnFiles:
     """One set of files in `folder`. `record` holds their digests, and a word on what they are about."""
 
     def __init__(self, folder: Path, record: Path) -> None:
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"{shown_path(folder)} is a file, where a folder is needed.")
         self.folder, self.record = folder, record
         stored = read_record(record) if record.is_file() else {}
         self.digests: dict[str, list[str]] = stored.get("files", {})
         self.about: Any = stored.get("about")
+        self.unnamed: list[str] = stored.get("sha256", [])  # 0.1.0 kept a report's digests without names
 
     def adopt(self, names: Iterable[str]) -> None:
         """Take files for linlab's own that it wrote before it kept this record."""
@@ -30,13 +33,19 @@ class OwnFiles:
             why = "was edited since linlab wrote it" if name in self.digests else "is your own"
             raise InputError(f"{shown_path(path)} {why}, so it stays. Move or delete it, and run this again.")
 
-    def replace(self, files: Iterable[tuple[str, str | bytes]], about: Any = None) -> None:
-        """Make the set be these. Nothing changes until all are written; the unchanged keep their dates."""
+    def replace(
+        self, files: Iterable[tuple[str, str | bytes]], about: Any = None, keep: Iterable[str] = ()
+    ) -> None:
+        """Make the set be these, and those to `keep`.
+
+        Nothing changes until all are written, and the unchanged keep their dates.
+        """
         stage = self.record.with_name(f".{self.record.stem}.staged")
         shutil.rmtree(stage, ignore_errors=True)
         stage.mkdir(parents=True)
         try:
-            digests, staged = {}, dict[str, Path]()
+            digests = {name: self.digests[name] for name in keep if name in self.digests}
+            staged: dict[str, Path] = {}
             for name, content in files:
                 data = content.encode(errors="replace") if isinstance(content, str) else content
                 digests[name] = [sha256(data).hexdigest()]
@@ -68,10 +77,10 @@ class OwnFiles:
 
     def _store(self, digests: dict[str, list[str]]) -> None:
         self.digests = dict(sorted(digests.items()))
-        write_record(self.record, {"about": self.about, "files": self.digests})
+        write_record(self.record, {"about": self.about, "files": self.digests, "sha256": self.unnamed})
 
     def _is_ours(self, name: str) -> bool:
-        return self._on_disk(name) in self.digests.get(name, [])
+        return self._on_disk(name) in self.digests.get(name, self.unnamed)
 
     def _on_disk(self, name: str) -> str | None:
         if not (path := self.folder / name).is_file():

@@ -101,15 +101,17 @@ def _marks(book: Gradebook, cases: Cases, sheet: str | None) -> Files:
 
 
 def _comparison(out: Path, book: Gradebook, cases: Cases) -> Files:
-    works, texts = [], {}
+    works, texts = dict[object, Work](), {}
     for grade in book.grades:
         files = {name: out / folder.HAND_INS / grade.who.slug / name for name in grade.who.files}
         programs = sources({name: path.read_bytes() for name, path in files.items() if is_program(name)})
         plain = {name: _start_of(path) for name, path in files.items() if name.lower().endswith(PLAIN_TEXT)}
-        works.append(_work(grade, programs))
+        works.setdefault(
+            (grade.who.group, grade.who.group or grade.who.student), _work(grade, programs)
+        )  # one for a team
         texts[grade.who.student] = programs | plain
     given = "\n".join(task.text for task in cases.assignment.tasks.values())  # it may hold code to start from
-    pairs = similar_pairs(works, handout={"given.py": given, "given.m": given})
+    pairs = similar_pairs(list(works.values()), handout={"given.py": given, "given.m": given})
     return {
         folder.CLASS_PAGE: class_page(book, pairs, texts, cases.samples, cases.assignment.language),
         folder.SIMILARITY: to_csv(similarity_table(pairs)),
