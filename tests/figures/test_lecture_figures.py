@@ -1,5 +1,6 @@
 """The geometry of the lecture's figures, measured on the drawn page."""
 
+import re
 from importlib import import_module
 from itertools import combinations
 from types import SimpleNamespace
@@ -16,11 +17,12 @@ from linlab.figures.canvas import export, style
 from linlab.figures.subject import Subject
 from linlab.methods import create
 from linlab.readers.generated import Generator
-from linlab.support.settings import read_yaml
+from linlab.support.settings import parse_yaml
 from tests.textbook import ROOT, UNIT_SQUARE, dhs5, table
 
 GAUSSIANS = Generator(kind="gaussians", samples=(60, 20)).samples_drawn()
-OUTLINE = read_yaml(ROOT / "reports/templates/lecture.yaml")["figures"]
+LECTURE = (ROOT / "reports/templates/lecture.yaml").read_text("utf-8")
+OUTLINE = parse_yaml(re.sub(r"(?m)^%%.*", "", LECTURE), "lecture.yaml")["figures"]
 
 
 def laid_out(kind, subject, **options):

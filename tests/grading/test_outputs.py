@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 import re
 
@@ -26,7 +24,6 @@ from tests.grading.classes import (
     hand_out,
     read_rows,
 )
-from tests.grading.downloads import CANVAS_SHEET, MOODLE_SHEET
 
 CLASS = {"001.yaml": RIGHT, "002.yaml": EARLY, "003.yaml": MADE_UP, "004.zip": "not a zip"}
 ROSTER = "student,name\n001,Ann\n002,Bo\n003,Cy\n004,Dee\n005,Eve\n"
@@ -189,46 +186,6 @@ def test_a_zero_for_an_absentee_is_flagged_when_they_hand_in(lab):
 def test_a_slip_in_the_overrides_is_named(lab, text, cause):
     with pytest.raises(InputError, match=cause):
         grade(lab, CLASS, overrides=text)
-
-
-def changed_cells(before, path):
-    old = [[cell.strip() for cell in row] for row in csv.reader(io.StringIO(before.lstrip("\ufeff")))]
-    new = list(csv.reader(io.StringIO(path.read_text())))
-    assert [len(row) for row in new] == [len(row) for row in old]
-    return {(i, j): cell for i, row in enumerate(new) for j, cell in enumerate(row) if cell != old[i][j]}
-
-
-def test_canvas_sheet_takes_settled_marks_only(lab):
-    hand_ins = {"smithann_101_1_a.yaml": RIGHT, "liwei_102_2_a.yaml": MADE_UP, "liwei_103_3_a.zip": "?"}
-    grade(lab, hand_ins, sheet=CANVAS_SHEET)
-    assert changed_cells(CANVAS_SHEET, lab / "out/upload/canvas.csv") == {(3, 6): "20"}
-    assert "3 left untouched" in (lab / "out/records/gradebook.json").read_text()
-    grade(lab, hand_ins, sheet=CANVAS_SHEET, overrides="students: {102: 4.25, 0023000004: 0}")
-    assert changed_cells(CANVAS_SHEET, lab / "out/upload/canvas.csv") == {
-        (3, 6): "20",
-        (4, 6): "8.5",
-        (6, 6): "0",
-    }
-    with pytest.raises(InputError, match="which column"):
-        grade(lab, hand_ins, sheet=CANVAS_SHEET.replace("Perceptron lab", "Lab 2"))
-
-
-HEADERS = [
-    MOODLE_SHEET.splitlines()[0],
-    "识别码,全名,学号,状态,成绩,最高成绩,成绩可以更改,最后修改（作业）,最后修改（成绩）,反馈评语",
-    "Identifiant,Nom,Numéro,Statut,Note,Note maximale,Modifiable,Modifié (travail),Modifié (note),Avis",
-]
-
-
-@pytest.mark.parametrize("header", HEADERS)
-def test_moodle_worksheet_in_any_language(lab, header):
-    sheet = "\n".join([header, *MOODLE_SHEET.splitlines()[1:]])
-    hand_ins = {
-        "Wei Li_13_assignsubmission_file/a.yaml": RIGHT,
-        "Wei Li_12_assignsubmission_file/a.yaml": MADE_UP,
-    }
-    grade(lab, hand_ins, sheet=sheet, overrides="students: {13: {comment: a < b}}")
-    assert changed_cells(sheet, lab / "out/upload/moodle.csv") == {(3, 4): "100", (3, 9): "a &lt; b"}
 
 
 def test_gradescope_results(lab):

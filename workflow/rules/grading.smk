@@ -77,6 +77,8 @@ rule grading_file:
         grading_plan.maker,
     output:
         update(paths.GRADING + "{file}"),
+    log:
+        "logs/grading/{assignment}/{file}.log",
     wildcard_constraints:
         file="|".join(map(re.escape, folder.ASKED_FOR)),
     run:

@@ -27,9 +27,9 @@ from linlab.support.errors import InputError
 from linlab.support.files import read_record, record_text, shown_path, write_record
 
 SMALLEST_SHARE = 30  # students; each worker makes its own replays, which takes as long as marking that many
-NO_HANDOUT = say(
-    "No handout is on record for this student, so the data that they worked on is not known.",
-    "没有这名学生的讲义记录，无法确定其所用的数据。",
+WHOSE_DATA = say(
+    "The data behind this is not known: no handout is on record, or it is a team's work.",
+    "无法确定这份提交所用的数据：没有相应的讲义记录，或是小组作业。",
 )
 
 
@@ -78,13 +78,14 @@ def mark(job: Job, file: str, out: str, marker: str, part: int, parts: int) -> N
     with BoundedMarker(Marker(issue)) as bounded:
         for student in (s for s in everyone if _share(s, issue.assignment) % shares == part):
             record = Path(out, folder.MARKED.format(student.slug))
-            data = [issue.digest(student.number), student.number in certain]
+            data_is_known = student.number in certain and not student.group
+            data = [issue.digest(student.number), data_is_known]
             facts = [marker, rules, data, student.student, student.number, student.handin, student.fault]
             key = sha256(repr(facts).encode()).hexdigest()[:16]
             if not record.exists() or read_record(record)["key"] != key:
                 print("marking", student.student)
                 marked = bounded.mark_student(student, Path(out, folder.HAND_INS, student.slug))
-                if student.number not in certain:
+                if not data_is_known:
                     _doubt_own_data(marked, issue)
                 write_record(record, {"key": "" if marked.not_run else key, **marked.model_dump()})
             digests[student.student] = sha256(record.read_bytes()).hexdigest()[:16]
@@ -105,4 +106,4 @@ def _doubt_own_data(marked: Marked, issue: Issue) -> None:
             and issue.assignment.tasks[task.task].dataset in issue.balanced_for
         ):
             task.status = marked.status = "review"
-            task.remarks.insert(0, NO_HANDOUT)
+            task.remarks.insert(0, WHOSE_DATA)
