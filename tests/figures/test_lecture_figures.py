@@ -1,6 +1,5 @@
 """The geometry of the lecture's figures, measured on the drawn page."""
 
-import re
 from importlib import import_module
 from itertools import combinations
 from types import SimpleNamespace
@@ -22,7 +21,7 @@ from tests.textbook import ROOT, UNIT_SQUARE, dhs5, table
 
 GAUSSIANS = Generator(kind="gaussians", samples=(60, 20)).samples_drawn()
 LECTURE = (ROOT / "reports/templates/lecture.yaml").read_text("utf-8")
-OUTLINE = parse_yaml(re.sub(r"(?m)^%%.*", "", LECTURE), "lecture.yaml")["figures"]
+OUTLINE = parse_yaml(LECTURE[LECTURE.index("\nfigures:") :], "lecture.yaml")["figures"]
 
 
 def laid_out(kind, subject, **options):

@@ -90,10 +90,10 @@ def published(tmp_path_factory):
     config["reports"]["second"] = {**note, "title": "<script>x</script>", "formats": ["html"]}
     config["assignments"] = {"MARKER-lab": {}}
     (folder / "config/assignments").mkdir()
-    (folder / "config/assignments/MARKER-lab.yaml").write_text(ASSIGNMENT % "tree")
+    (folder / "config/assignments/MARKER-lab.yaml").write_text(ASSIGNMENT.replace("dhs5", "dhs3") % "mse")
     hand_in = folder / "data/private/MARKER-lab/submissions/MARKER-student"
     hand_in.mkdir(parents=True)
-    (hand_in / "answers.yaml").write_text("exercise: {predictions: [9.87654, 1, 1]}\n")
+    (hand_in / "answers.yaml").write_text("exercise: {weights: [9.87654, 1, 1, 1]}\n")
     write_config(folder, config)
     snakemake(folder)
     return folder, config

@@ -76,7 +76,7 @@ rule grading_file:
     input:
         grading_plan.maker,
     output:
-        update(paths.GRADING + "{file}"),
+        update(paths.GRADED),
     log:
         "logs/grading/{assignment}/{file}.log",
     wildcard_constraints:

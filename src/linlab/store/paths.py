@@ -18,6 +18,7 @@ FIGURE = "results/figures/{report}/{figure}"  # .svg, and .png for Word and prev
 MARKDOWN = "results/markdown/{report}.{lang}.md"
 REPORT = "reports/{report}.{lang}.{format}"
 GRADING = "results/grading/{assignment}/"  # grading/outputs/folder.py names what is in it
+GRADED = "results/grading/{assignment}/{file}"
 RECEIPT = "results/receipts/{assignment}/{step}.json"
 SITE = "reports/site"
 PUBLISHED = "results/published.json"
