@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations
 
 from benchmarks.timing import Row, best_of, cpu_time
-from linlab.grading.programs import sources
+from linlab.grading.sandbox import sources
 from linlab.grading.similarity import Work, similar_pairs
 from tests.grading.generated.programs import generate
 

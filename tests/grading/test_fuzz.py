@@ -12,16 +12,16 @@ import openpyxl
 import pytest
 from scipy.io import savemat
 
+from linlab.grading.evidence.findings.claims import claims_in
+from linlab.grading.evidence.findings.printed import findings_in_print
 from linlab.grading.outputs.tables import to_xlsx
-from linlab.grading.programs import matlab, python, sources
-from linlab.grading.programs.findings.claims import claims_in
-from linlab.grading.programs.findings.printed import findings_in_print
-from linlab.grading.programs.findings.shorten import shortened
-from linlab.grading.programs.matlab_syntax import outline
+from linlab.grading.sandbox import matlab, python, sources
+from linlab.grading.sandbox.matlab_syntax import outline
+from linlab.grading.sandbox.shorten import shortened
 from linlab.grading.similarity.tokens import tokens
 from tests.grading.classes import course, grade
 from tests.grading.marking.bench import mark, marker, outcome
-from tests.grading.programs.hand_ins import needs_octave
+from tests.grading.sandbox.hand_ins import needs_octave
 
 effort = pytest.mark.parametrize("effort", [1, pytest.param(20, marks=pytest.mark.slow)])
 

@@ -10,16 +10,16 @@ import openpyxl
 import pytest
 from scipy.io import savemat
 
-from linlab.grading.programs import matlab, python, run_scripts
-from linlab.grading.programs.findings.claims import claims_in
-from linlab.grading.programs.findings.printed import findings_in_print
-from linlab.grading.programs.findings.variables import findings_in_variables
-from linlab.grading.programs.matlab_syntax import outline
+from linlab.grading.evidence.findings.claims import claims_in
+from linlab.grading.evidence.findings.printed import findings_in_print
+from linlab.grading.evidence.findings.variables import findings_in_variables
+from linlab.grading.sandbox import matlab, python
+from linlab.grading.sandbox.matlab_syntax import outline
 from linlab.grading.similarity import Work, similar_pairs
 from linlab.grading.similarity.tokens import tokens
 from tests.grading.classes import RIGHT, course, grade
 from tests.grading.marking.bench import mark, marker, outcome
-from tests.grading.programs.hand_ins import needs_octave, run, values
+from tests.grading.sandbox.hand_ins import needs_octave, run, run_scripts, values
 
 A = [34, -30.4, 34.1]
 SPACES = " " * 1_000_000

@@ -10,14 +10,14 @@ import numpy as np
 
 from linlab.core.model import Model
 from linlab.core.samples import Floats, Samples
-from linlab.grading.answers.answer import Answer
-from linlab.grading.answers.written import Written
 from linlab.grading.assignment import Assignment
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.search import explain
+from linlab.grading.evidence.answers.answer import Answer
+from linlab.grading.evidence.answers.written import Written
 from linlab.grading.issuing.cases import Cases
 from linlab.grading.marking.marks import marked_task
 from linlab.grading.marking.result import Result
-from linlab.grading.replay.case import Case
-from linlab.grading.replay.search import explain
 
 MOSTLY = 0.75  # of a task's samples; data that holds this share of them is much the same data
 STEPS_TRIED = 4

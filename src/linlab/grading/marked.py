@@ -6,11 +6,10 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from linlab.support.files import read_record, write_record
+from linlab.support.wording import Text
 
 Status = Literal["graded", "review", "missing", "unreadable"]
 Part = Literal["validity", "algorithm", "conclusion", "reporting"]
-Text = dict[str, str]
-"""One message by language ("en", "zh"). Plain text, which may quote the student: escape it."""
 Weights = list[float] | list[list[float]]
 """Bias first and ω1 positive; a row per class for a linear machine."""
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from linlab.grading.assignment import Assignment
+from linlab.grading.diagnosis.case import Case
 from linlab.grading.issuing.issue import Issue
-from linlab.grading.marked import MarkedTask, Text
+from linlab.grading.marked import MarkedTask
 from linlab.grading.marking.bounded import BoundedMarker
 from linlab.grading.marking.marker import UNFILLED, Marker, files_in
 from linlab.grading.marking.verdicts import NO_RESULT
-from linlab.grading.replay.case import Case
-from linlab.grading.wording import say
 from linlab.support.errors import InputError
+from linlab.support.wording import Text, say
 
 OF_THE_DATA = {"data-typo", "data-edited"}
 # The rest of the diagnoses concern the algorithm, which is the teacher's to mark.

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import linlab
-from linlab.grading.handout import key
+from linlab.grading.issuing.handout import key
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.marking import Marker
 from linlab.methods import catalogue

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import linprog
 
 from linlab.cli import main
-from linlab.grading.handout import handout, key
+from linlab.grading.issuing.handout import handout, key
 from linlab.grading.marking.other_data import settled
 from tests.grading.marking.bench import BATCH, LAB, TRAIN, content, load, mark, marker, marker_of, outcome
 

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.grading.marking.bench import BATCH, LAB, TRAIN, answer, mark, marker, outcome, textbook
-from tests.grading.programs.hand_ins import needs_octave
 from tests.grading.rates import EXPECTED, is_as_expected, marked_script
+from tests.grading.sandbox.hand_ins import needs_octave
 from tests.textbook import dhs5
 
 MARKERS = {}

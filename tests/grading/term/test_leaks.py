@@ -9,9 +9,9 @@ from linlab.cli import main
 from linlab.core.samples import Samples
 from linlab.grading.answer_key import AnswerKey, PublicRun
 from linlab.grading.assignment import Assignment
-from linlab.grading.handout import key
 from linlab.grading.intake.people import Person
 from linlab.grading.issuing.cases import Cases
+from linlab.grading.issuing.handout import key
 from linlab.grading.issuing.ledger import Ledger
 from tests.grading.downloads import lay_out
 from tests.grading.marking.bench import LAB, TRAIN, content, load, mark, marker, marker_of, textbook

@@ -18,8 +18,8 @@ from linlab.grading.marking import Marker
 from linlab.grading.marking.bounded import BoundedMarker
 from linlab.grading.outputs.gradebook import decide
 from linlab.grading.outputs.overrides import ForStudent
-from linlab.grading.wording import say
 from linlab.support.files import read_record, write_file
+from linlab.support.wording import say
 
 UNKNOWN = say(
     "Your account fits nobody who was given a handout, so your data is not known.",

@@ -11,9 +11,9 @@ from importlib import metadata
 from linlab.grading.gradescope.results import without_score
 from linlab.grading.intake.people import Person
 from linlab.grading.issuing.issue import Issue
-from linlab.grading.wording import say
 from linlab.support.files import record_text
 from linlab.support.shipped import PACKAGE
+from linlab.support.wording import say
 
 ISSUE, ROSTER = "issue.npz", "roster.json"
 SCRIPTS = ("setup.sh", "run_autograder")

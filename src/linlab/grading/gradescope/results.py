@@ -3,8 +3,8 @@
 from typing import Any
 
 from linlab.grading.outputs.gradebook import PROVISIONAL, Grade, TaskGrade
-from linlab.grading.wording import say
 from linlab.support.files import to_json
+from linlab.support.wording import say
 
 NO_SCORE = say(
     "This hand-in has no score yet. Hand it in again, or see your teacher.",

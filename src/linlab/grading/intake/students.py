@@ -12,9 +12,10 @@ from linlab.grading.intake.people import Person, identify
 from linlab.grading.intake.platforms import HandIn
 from linlab.grading.intake.sheet import Sheet
 from linlab.grading.intake.teams import is_blind, shared_out
-from linlab.grading.marked import Record, Text
+from linlab.grading.marked import Record
 from linlab.support.errors import InputError
 from linlab.support.files import read_record, write_record
+from linlab.support.wording import Text
 
 BLIND = {
     "Canvas": "These hand-ins are anonymous, so they fit no roster or sheet, and Canvas imports no marks for "

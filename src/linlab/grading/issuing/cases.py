@@ -7,10 +7,10 @@ from itertools import count, takewhile
 
 from linlab.core.samples import Samples
 from linlab.grading.assignment import Personal
+from linlab.grading.diagnosis.case import Case
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.issuing.personal import PersonalData
 from linlab.grading.issuing.unseen import unseen_cases
-from linlab.grading.replay.case import Case
 from linlab.methods import create
 from linlab.support.errors import InputError
 from linlab.support.files import shown_path

@@ -13,9 +13,9 @@ import numpy as np
 from linlab.core.method import Method
 from linlab.core.samples import Samples
 from linlab.grading.assignment import PerStudent
+from linlab.grading.diagnosis.case import CORRECTS_ERRORS, SEEKS_NO_ERRORS
+from linlab.grading.diagnosis.trial import Replay
 from linlab.grading.issuing.clouds import Cloud, Key
-from linlab.grading.replay.case import CORRECTS_ERRORS, SEEKS_NO_ERRORS
-from linlab.grading.replay.trial import Replay
 from linlab.support.errors import InputError
 
 PATTERNS = 400

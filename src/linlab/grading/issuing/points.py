@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.core.model import UNDECIDED
+from linlab.grading.diagnosis.case import Case
 from linlab.grading.issuing.cases import Cases
 from linlab.grading.issuing.clouds import draw
 from linlab.grading.issuing.issue import Issue
-from linlab.grading.replay.case import Case
 
 POINTS = 12
 OFFERS = 400

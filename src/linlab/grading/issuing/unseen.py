@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.core.samples import Indices, Samples
+from linlab.grading.diagnosis.case import CORRECTS_ERRORS, Case
 from linlab.grading.issuing.clouds import UNIT, Cloud, Key, draw
-from linlab.grading.replay.case import CORRECTS_ERRORS, Case
 from linlab.support.errors import InputError
 
 SETS = 2

@@ -11,8 +11,8 @@ from typing import Self
 from linlab.grading.intake.students import Student
 from linlab.grading.marked import Marked, MarkedTask
 from linlab.grading.marking.marker import Marker
-from linlab.grading.programs import stop_wardens
-from linlab.grading.wording import say
+from linlab.grading.sandbox import stop_wardens
+from linlab.support.wording import say
 
 MOST_SECONDS = 60  # of linlab's own CPU on one hand-in; its programs have their limits
 GAVE_UP = say(

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.core.samples import Floats
-from linlab.grading.answers.answer import Answer
-from linlab.grading.answers.written import Written, numbers_in
-from linlab.grading.programs import Execution, Finding
-from linlab.grading.replay.case import Case
-from linlab.grading.replay.explanation import Explanation
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.explanation import Explanation
+from linlab.grading.evidence.answers.answer import Answer
+from linlab.grading.evidence.answers.written import Written, numbers_in
+from linlab.grading.evidence.findings.finding import Finding
+from linlab.grading.evidence.output import Output as Execution
 
 LONGEST_HISTORY = 2000  # rows that are compared
 

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from linlab.grading.answers.answer import Answer
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.search import explain
+from linlab.grading.diagnosis.trial import Fault
+from linlab.grading.evidence.answers.answer import Answer
+from linlab.grading.evidence.output import Output as Execution
 from linlab.grading.marking.findings import answers_in, with_context, with_count
 from linlab.grading.marking.result import Result
 from linlab.grading.mistakes import MISTAKES
-from linlab.grading.programs import Call, Execution, Files, Limits, call_functions
-from linlab.grading.replay.case import Case
-from linlab.grading.replay.search import explain
-from linlab.grading.replay.trial import Fault
-from linlab.grading.wording import say
+from linlab.grading.sandbox import Call, Files, Limits, call_functions
+from linlab.support.wording import say
 
 # Nothing here may tell the student more about the unseen data than the name of a mistake.
 FAILS_UNSEEN = say(
@@ -34,7 +35,7 @@ def function_results(
     """`stated` is what an answers file says beside the program."""
     executions = call_functions(files, [_call(case) for case in cases.values()], limits)
     results = {
-        name: _public(case, execution, stated.get(name))
+        name: _public(case, Execution.of_call(execution, case.samples.dimension), stated.get(name))
         for (name, case), execution in zip(cases.items(), executions, strict=True)
     }
     hidden = [
@@ -45,7 +46,7 @@ def function_results(
     ]
     executions = call_functions(files, [_call(case) for _, case in hidden], limits, unseen=True)
     for (name, case), execution in zip(hidden, executions, strict=True):
-        results[name] = _on_unseen(results[name], case, execution)
+        results[name] = _on_unseen(results[name], case, Execution.of_call(execution, case.samples.dimension))
     return results
 
 

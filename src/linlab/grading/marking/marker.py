@@ -5,21 +5,22 @@ from pathlib import Path
 
 import numpy as np
 
-from linlab.grading import programs
-from linlab.grading.answers.files import Answers, is_answers_file, read_answers
+from linlab.grading import sandbox
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.evidence.answers.files import Answers, is_answers_file, read_answers
+from linlab.grading.evidence.output import Output
 from linlab.grading.issuing.cases import Cases
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.issuing.public import as_csv, data_file
-from linlab.grading.marked import Marked, MarkedTask, Status, Text
+from linlab.grading.marked import Marked, MarkedTask, Status
 from linlab.grading.marking.findings import arrays_in
 from linlab.grading.marking.functions import function_results
 from linlab.grading.marking.marks import marked_task
 from linlab.grading.marking.other_data import keep_for_settling
 from linlab.grading.marking.result import Result
 from linlab.grading.marking.scripts import script_results
-from linlab.grading.replay.case import Case
-from linlab.grading.wording import say
 from linlab.support.files import decode
+from linlab.support.wording import Text, say
 
 FOR_PEOPLE = {
     ".pdf",
@@ -45,7 +46,7 @@ class Marker:
     def __init__(self, issue: Issue) -> None:
         self.assignment = issue.assignment
         self.cases = Cases(issue)
-        self.limits = programs.Limits(seconds=self.assignment.time_limit)
+        self.limits = sandbox.Limits(seconds=self.assignment.time_limit)
 
     def mark(self, student: str, files: dict[str, Path]) -> Marked:
         """`files` are the hand-in's, by relative name."""
@@ -72,13 +73,13 @@ class Marker:
             marked.remarks = marked.teacher
         return marked
 
-    def _results(self, cases: dict[str, Case], answers: Answers, files: programs.Files) -> dict[str, Result]:
+    def _results(self, cases: dict[str, Case], answers: Answers, files: sandbox.Files) -> dict[str, Result]:
         """A task's function comes first, then the answers file. Scripts are run for what is left in need."""
         stated = answers.by_task
         called = {
             t: case
             for t, case in cases.items()
-            if case.task.function and programs.defines(files, case.task.function)
+            if case.task.function and sandbox.defines(files, case.task.function)
         }
         results = function_results(files, called, self.cases.unseen, stated, self.limits) if called else {}
         rest = {task: case for task, case in cases.items() if task not in called}
@@ -97,12 +98,14 @@ class Marker:
         }
 
     def _with_scripts(
-        self, cases: dict[str, Case], stated: dict[str, Result], files: programs.Files
+        self, cases: dict[str, Case], stated: dict[str, Result], files: sandbox.Files
     ) -> dict[str, Result]:
         given = {
             data_file(self.assignment, c.task.dataset): as_csv(c.samples).encode() for c in cases.values()
         }
-        executions = programs.run_scripts(files, self.limits, given | self.cases.issue.files)
+        executions = list(
+            map(Output.of_script, sandbox.run_scripts(files, self.limits, given | self.cases.issue.files))
+        )
         if not executions:
             return {}
         answered = {task for task in cases if task not in stated or stated[task].found}
@@ -137,16 +140,16 @@ def files_in(folder: Path | None) -> dict[str, Path]:
 def _program_files(files: dict[str, Path]) -> dict[str, bytes]:
     """The programs and, smallest first, what they may read. Nothing where there is no program."""
     kept, room = {}, MOST_PROGRAM_BYTES
-    if any(map(programs.is_program, files)):
+    if any(map(sandbox.is_program, files)):
         for name in sorted(
-            files, key=lambda name: (not programs.is_program(name), files[name].stat().st_size, name)
+            files, key=lambda name: (not sandbox.is_program(name), files[name].stat().st_size, name)
         ):
             if (
                 files[name].suffix.lower() not in FOR_PEOPLE
                 and (room := room - files[name].stat().st_size) >= 0
             ):
                 kept[name] = files[name].read_bytes()
-    return {name: data for name, data in kept.items() if not (programs.is_program(name) and _is_binary(data))}
+    return {name: data for name, data in kept.items() if not (sandbox.is_program(name) and _is_binary(data))}
 
 
 def _is_binary(data: bytes) -> bool:
@@ -190,7 +193,7 @@ def _status(tasks: list[MarkedTask], answers: Answers, files: dict[str, Path]) -
         return "review" if "review" in states or hidden else "graded", hidden
     if answers.blank and not lost:
         return "review", [UNFILLED]
-    read = [name for name, path in files.items() if programs.is_program(name) or is_answers_file(path)]
+    read = [name for name, path in files.items() if sandbox.is_program(name) or is_answers_file(path)]
     if (
         any(
             path.stat().st_size

@@ -6,28 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.core.samples import Floats
-from linlab.grading.answers.answer import Answer
 from linlab.grading.assignment import Assignment, Task
-from linlab.grading.marked import (
-    Convention,
-    Diagnosis,
-    Mark,
-    MarkedTask,
-    Part,
-    Status,
-    TaskEvidence,
-    Text,
-    Weights,
-)
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.history import first_difference
+from linlab.grading.diagnosis.layouts import weight_layouts
+from linlab.grading.diagnosis.predictions import wrong_predictions
+from linlab.grading.diagnosis.trial import Fault
+from linlab.grading.evidence.answers.answer import Answer
+from linlab.grading.marked import Convention, Diagnosis, Mark, MarkedTask, Part, Status, TaskEvidence, Weights
 from linlab.grading.marking.result import Result
 from linlab.grading.marking.verdicts import Verdict, algorithm, conclusion, not_given, reporting, validity
 from linlab.grading.mistakes import MISTAKES
-from linlab.grading.replay.case import Case
-from linlab.grading.replay.history import first_difference
-from linlab.grading.replay.layouts import weight_layouts
-from linlab.grading.replay.predictions import wrong_predictions
-from linlab.grading.replay.trial import Fault
-from linlab.grading.wording import joined, say, shown
+from linlab.support.wording import Text, joined, say, shown
 
 TITLES = {
     "validity": say("Valid result", "结果有效"),

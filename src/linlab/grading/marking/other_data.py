@@ -1,12 +1,12 @@
 """The one diagnosis that takes the whole class: a result that fits someone else's data."""
 
-from linlab.grading.answers.answer import Answer
-from linlab.grading.answers.written import Written
+from linlab.grading.diagnosis.comparison import Comparison
+from linlab.grading.evidence.answers.answer import Answer
+from linlab.grading.evidence.answers.written import Written
 from linlab.grading.issuing.cases import Cases
 from linlab.grading.marked import Diagnosis, Marked, MarkedTask
 from linlab.grading.mistakes import MISTAKES
-from linlab.grading.replay.comparison import Comparison
-from linlab.grading.wording import say
+from linlab.support.wording import say
 
 GUESSES = {"unexplained", "data-typo"}  # an exact fit to other data is a simpler explanation than these
 NOT_YOURS = say(

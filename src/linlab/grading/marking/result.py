@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from linlab.grading.answers.answer import Answer
-from linlab.grading.marked import Convention, Text
-from linlab.grading.programs import Execution
-from linlab.grading.replay.case import Case
-from linlab.grading.replay.explanation import Explanation
-from linlab.grading.replay.search import explain
-from linlab.grading.replay.trial import Fault
-from linlab.grading.wording import say
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.explanation import Explanation
+from linlab.grading.diagnosis.search import explain
+from linlab.grading.diagnosis.trial import Fault
+from linlab.grading.evidence.answers.answer import Answer
+from linlab.grading.marked import Convention
+from linlab.grading.sandbox import Execution
+from linlab.support.wording import Text, say
 
 NO_SOLUTION = Convention(
     name="no-solution",

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linlab.grading.answers.answer import Answer
-from linlab.grading.marked import Text
+from linlab.grading.diagnosis.bank import FINAL, unit
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.explanation import Explanation
+from linlab.grading.diagnosis.search import explain, explain_as_right
+from linlab.grading.evidence.answers.answer import Answer
+from linlab.grading.evidence.findings.finding import Finding
+from linlab.grading.evidence.output import Output as Execution
 from linlab.grading.marking.findings import answers_in, with_context, with_count
 from linlab.grading.marking.result import Result
-from linlab.grading.programs import Execution, Finding
-from linlab.grading.replay.bank import FINAL, unit
-from linlab.grading.replay.case import Case
-from linlab.grading.replay.explanation import Explanation
-from linlab.grading.replay.search import explain, explain_as_right
-from linlab.grading.wording import say, shown
+from linlab.support.wording import Text, say, shown
 
 MOST_CANDIDATES = 120
 MOST_SUSPECTS = 12

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from linlab.grading.marked import Text
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.history import bears_out
+from linlab.grading.diagnosis.predictions import wrong_predictions
+from linlab.grading.diagnosis.trial import Fault
 from linlab.grading.marking.result import Result
 from linlab.grading.mistakes import MISTAKES
-from linlab.grading.replay.case import Case
-from linlab.grading.replay.history import bears_out
-from linlab.grading.replay.predictions import wrong_predictions
-from linlab.grading.replay.trial import Fault
-from linlab.grading.wording import joined, say
+from linlab.support.wording import Text, joined, say
 
 NO_RESULT = say("There is no result to judge.", "没有可评定的结果。")
 PARTLY_VALID = 0.5  # the most that a result with too many errors earns of its validity

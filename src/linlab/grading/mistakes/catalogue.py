@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from linlab.grading.marked import Text
-from linlab.grading.replay.trial import Brief, Trial
+from linlab.grading.diagnosis.trial import Brief, Trial
+from linlab.support.wording import Text
 
 Replays = Callable[[Trial, Brief], Iterable[tuple[Trial, Text]]]
 

@@ -1,7 +1,7 @@
 """Mistakes that are told from the data, the path or the answer itself, with no replay of their own."""
 
 from linlab.grading.mistakes.catalogue import mistake
-from linlab.grading.wording import say
+from linlab.support.wording import say
 
 mistake(
     "data-typo",

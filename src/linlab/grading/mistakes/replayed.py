@@ -13,12 +13,11 @@ import numpy as np
 
 from linlab.core.samples import Floats, Samples
 from linlab.core.trace import Segment
-from linlab.grading.marked import Text
+from linlab.grading.diagnosis.conventions import NEVER_CHOSEN, alternatives, arrangements, is_free
+from linlab.grading.diagnosis.tampering import Tampered, UnitAfterPass, not_negated
+from linlab.grading.diagnosis.trial import Brief, Trial
 from linlab.grading.mistakes.catalogue import mistake
-from linlab.grading.replay.conventions import NEVER_CHOSEN, alternatives, arrangements, is_free
-from linlab.grading.replay.trial import Brief, Trial
-from linlab.grading.replay.wrappers import Tampered, UnitAfterPass, not_negated
-from linlab.grading.wording import say, shown
+from linlab.support.wording import Text, say, shown
 
 Wrong = Iterator[tuple[Trial, Text]]
 MOST_OTHER_PAIRS = 45

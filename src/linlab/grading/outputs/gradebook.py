@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Self
 
 from linlab.grading.intake.students import Student
-from linlab.grading.marked import Marked, MarkedTask, Record, Status, Text
+from linlab.grading.marked import Marked, MarkedTask, Record, Status
 from linlab.grading.outputs.overrides import NO_HAND_IN, Entry, ForDiagnosis, ForStudent, ForTask
 from linlab.support.files import read_record, record_text
+from linlab.support.wording import Text
 
 Groups = dict[str, dict[str, ForDiagnosis]]
 """By diagnosis and task."""

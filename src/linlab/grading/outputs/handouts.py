@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from linlab.grading.handout import Solution, handout, key
 from linlab.grading.intake.people import Person
 from linlab.grading.intake.students import slugs
 from linlab.grading.issuing.cases import Cases
+from linlab.grading.issuing.handout import Solution, handout, key
 from linlab.grading.outputs import folder
 from linlab.grading.outputs.pages import render
 from linlab.grading.outputs.tables import Cell, to_csv
-from linlab.grading.wording import shown
+from linlab.support.wording import shown
 
 PAGE = "handout.html"
 EVERYONE = "everyone"

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, model_validator
 
-from linlab.grading.answers.written import plain
 from linlab.grading.assignment import Assignment
+from linlab.grading.evidence.answers.written import plain
 from linlab.grading.intake.students import Student
 from linlab.grading.mistakes import MISTAKES
 from linlab.support.errors import InputError, suggest

@@ -12,7 +12,7 @@ from linlab.core.samples import Samples
 from linlab.grading.outputs.drawing import HEIGHT, WIDTH, Picture
 from linlab.grading.outputs.gradebook import PROVISIONAL, Grade, Gradebook
 from linlab.grading.outputs.tables import number
-from linlab.grading.wording import shown
+from linlab.support.wording import shown
 
 SamplesOf = Callable[[str, str], Samples]
 """A task's data, by the task's name and a student's number."""

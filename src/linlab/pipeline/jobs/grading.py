@@ -20,7 +20,7 @@ from linlab.grading.outputs.overrides import ForStudent, Overrides
 from linlab.grading.outputs.pages import feedback
 from linlab.grading.outputs.seen import Seen
 from linlab.grading.outputs.tables import grade_table, to_csv, to_xlsx
-from linlab.grading.programs import is_program, sources
+from linlab.grading.sandbox import is_program, sources
 from linlab.grading.similarity import Work, similar_pairs
 from linlab.pipeline.job import Job
 from linlab.pipeline.receipts import leave_receipt, tell

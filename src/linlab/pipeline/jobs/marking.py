@@ -19,12 +19,12 @@ from linlab.grading.marking import Marker
 from linlab.grading.marking.bounded import BoundedMarker
 from linlab.grading.outputs import folder
 from linlab.grading.outputs.occupants import require_same_class
-from linlab.grading.programs import is_program
-from linlab.grading.wording import say
+from linlab.grading.sandbox import is_program
 from linlab.pipeline.job import Job
 from linlab.pipeline.receipts import leave_receipt, tell
 from linlab.support.errors import InputError
 from linlab.support.files import read_record, record_text, shown_path, write_record
+from linlab.support.wording import say
 
 SMALLEST_SHARE = 30  # students; each worker makes its own replays, which takes as long as marking that many
 WHOSE_DATA = say(

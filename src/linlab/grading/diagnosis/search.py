@@ -1,0 +1,158 @@
+"""The simplest explanation of an answer: conventions, then one mistake, then a change to the data."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from linlab.core.samples import Samples
+from linlab.grading.diagnosis import tables
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.comparison import Comparison
+from linlab.grading.diagnosis.explanation import Explanation
+from linlab.grading.diagnosis.layouts import NO_BIAS
+from linlab.grading.diagnosis.predictions import explain_predictions
+from linlab.grading.diagnosis.slips import slip_banks
+from linlab.grading.diagnosis.trial import Fault
+from linlab.grading.evidence.answers.answer import Answer
+from linlab.grading.marked import Convention
+from linlab.support.wording import say
+
+UNEXPLAINED = say(
+    "No accepted convention and no known mistake gives this result. A teacher will look at it.",
+    "任何可接受的约定或已知错误都得不到这个结果，将由教师复核。",
+)
+
+
+def explain(case: Case, answer: Answer, guess_slips: bool = True) -> Explanation:
+    if not case.shape:
+        return explain_predictions(case, answer) or Explanation(case).at_fault("unexplained", UNEXPLAINED)
+    assert answer.weights
+    comparison = Comparison(case, answer)
+    if found := _degenerate(comparison) or comparison.plainly_right():
+        return found
+    for copy in _likely_copies(comparison):
+        if (found := _on_copy(case, copy, answer)) and (found.hit or answer.edits):
+            return found
+    if found := comparison.right():
+        return found
+    for copy in tables.shown_copies(case.samples, answer.shown):
+        if (found := _on_copy(case, copy, answer)) and (found.hit or not comparison.wrong()):
+            return found
+    if found := comparison.wrong():
+        return found
+    return (guess_slips and _by_slip(comparison)) or comparison.from_history() or _unexplained(comparison)
+
+
+def explain_as_right(case: Case, answer: Answer) -> Explanation | None:
+    """Only by a replay of a right way, or by invariants that leave no doubt."""
+    if not case.shape:
+        found = explain_predictions(case, answer)
+    else:
+        comparison = Comparison(case, answer)
+        found = _degenerate(comparison) or (
+            comparison.plainly_right() if case.endless else comparison.right()
+        )
+    return found if found and not found.faults else None
+
+
+def _degenerate(comparison: Comparison) -> Explanation | None:
+    case, written = comparison.case, comparison.answer.weights
+    assert written
+    if not comparison.readings:
+        wanted, given = " × ".join(map(str, case.shape)), " × ".join(map(str, written.shape))
+        text = say(
+            f"The task needs {wanted} weights, not {given}.", f"本题需要 {wanted} 个权值，实为 {given} 个。"
+        )
+        return Explanation(case).at_fault("unexplained", text)
+    if not np.isfinite(written.values).all():
+        text = say(
+            "The weights are not finite. Every comparison with NaN is false, so no sample seems wrong.",
+            "权值不是有限数。与 NaN 的比较恒为假，所以看起来没有错分样本。",
+        )
+        return Explanation(case).at_fault("not-finite", text)
+    if not written.values.any():
+        text = say(
+            "All weights are zero, which is no boundary. A test for a·z < 0 ends at once from this start.",
+            "权值全为零，不构成分界面。从零向量出发，用 a·z < 0 判错会立即停止。",
+        )
+        return Explanation(case, np.zeros(case.shape)).at_fault("zero-vector", text)
+    return None
+
+
+def _likely_copies(comparison: Comparison) -> Iterator[Samples]:
+    """The data as declared; then as the lab edited it, if these weights separate that."""
+    case, answer = comparison.case, comparison.answer
+    yield from tables.declared_copies(case.samples, answer.edits) if answer.edits else ()
+    for copy in () if case.separable else tables.lab_copies(case.samples):
+        if Comparison(case.on(copy), answer).plausible()[0].errors == 0:
+            yield copy
+
+
+def _on_copy(case: Case, copy: Samples, answer: Answer) -> Explanation | None:
+    comparison = Comparison(case.on(copy), answer)
+    found = comparison.right() or comparison.wrong()
+    if not found or "wrong-classes" in found.names or (copy.X == case.samples.X).all():
+        return None
+    return _with_changed_data(case, found, declared=bool(answer.edits))
+
+
+def _with_changed_data(case: Case, found: Explanation, declared: bool) -> Explanation:
+    """Name the difference between the task's data and the copy that explains the answer."""
+    given, theirs = case.samples, found.case.samples
+    cells = tables.listed(tables.changes(given, theirs))
+    text = say(f"Your data has {cells['en']}.", f"你的数据中，{cells['zh']}。")
+    if declared and case.task.allow_edits:
+        return found.by(Convention(name="declared-edits", text=text))
+    if not declared and tables.is_pasted(given, theirs, case.brief.table):
+        pasted = say(
+            f"Your data mixes in another class: {cells['en']}.", f"数据中混入了其他类别：{cells['zh']}。"
+        )
+        return replace(found, case=case).at_fault("wrong-classes", pasted)
+    changed = given.X != theirs.X
+    keystrokes = all(
+        now in tables.slips_of(was)[0] for was, now in zip(given.X[changed], theirs.X[changed], strict=True)
+    )
+    edited = declared or (not case.separable and found.case.separable and not keystrokes)
+    return found.at_fault("data-edited" if edited else "data-typo", text)
+
+
+def _by_slip(comparison: Comparison) -> Explanation | None:
+    """From the weights alone. A bare direction in the plane is one number, which some slip always fits."""
+    case = comparison.case
+    if case.samples.dimension < 3 and all(NO_BIAS in layout.conventions for layout, _ in comparison.readings):
+        return None
+    for bank in slip_banks(comparison):
+        if fits := sorted(
+            (fit for fit in comparison.matches(bank) if fit.at_a_usual_scale), key=comparison.complexity
+        ):
+            copies = list({id(fit.hit.trial): _copy_of(case, fit) for fit in fits if fit.hit}.values())
+            hit = fits[0].hit
+            assert hit
+            whole = replace(hit, replay=case.replay(hit.trial))
+            best = replace(fits[0], case=case.on(copies[0]), hit=whole)
+            named = _with_changed_data(case, best, declared=bool(comparison.answer.edits))
+            if "data-typo" not in named.names:
+                return named
+            cells = tables.listed([tables.changes(case.samples, copy)[0] for copy in copies], "; or ", "；或")
+            text = say(
+                f"One slip in the data gives this result: {cells['en']}.",
+                f"数据中的一处笔误可得到此结果：{cells['zh']}。",
+            )
+            return replace(best, faults=(Fault("data-typo", text), *best.faults))
+    return None
+
+
+def _copy_of(case: Case, fit: Explanation) -> Samples:
+    assert fit.hit and fit.hit.trial.slip
+    return tables.with_cell(case.samples, *fit.hit.trial.slip)
+
+
+def _unexplained(comparison: Comparison) -> Explanation:
+    """Validity is still judged, on the data that the student declared if the task allows that."""
+    case, answer = comparison.case, comparison.answer
+    allowed = (
+        tables.declared_copies(case.samples, answer.edits) if case.task.allow_edits and answer.edits else []
+    )
+    found = (Comparison(case.on(allowed[0]), answer) if allowed else comparison).plausible()[0]
+    return found.at_fault("unexplained", UNEXPLAINED)

@@ -1,0 +1,227 @@
+"""The student's own copy of the data: as declared, as their program shows it, or as a slip would leave it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice, pairwise, product
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from linlab.core.samples import Floats, Samples
+from linlab.grading.evidence.answers.answer import key_of
+from linlab.grading.evidence.answers.written import numbers_in, read_numbers
+from linlab.readers.edits import placed
+from linlab.support.wording import Text, say, shown
+
+Moves = dict[int, tuple[float, ...]]
+"""New features by row."""
+Slip = tuple[tuple[int, int], float]
+"""A cell, and what stands in it instead."""
+
+SMALL_TABLE = 400  # cells
+LARGEST = 1e30  # of a value in a student's copy
+MOST_COPIES = 8
+MOST_EDITS = 500
+MOST_LISTED = 6
+DIGITS = "0123456789"
+ARROW = re.compile(r"(?<!-)-+>")
+LAB_EDITS = {(2.9, 2.1): (2.9, 8.0), (-3.0, -2.9): (-3.0, 6.0)}  # the lab's own, which classes copy
+
+
+def slips_of(value: float) -> list[list[float]]:
+    """What one wrong keystroke makes of a number: the likeliest kinds, the likely, and the rest."""
+    text = np.format_float_positional(abs(value), trim="0")
+    places = [i for i, character in enumerate(text) if character != "."]
+    longer = [text + digit for digit in DIGITS]
+    changed = [text[:i] + digit + text[i + 1 :] for i in places for digit in DIGITS]
+    shorter = [text[:i] + text[i + 1 :] for i in range(len(text))]
+    swapped = [text[:i] + text[j] + text[i + 1 : j] + text[i] + text[j + 1 :] for i, j in pairwise(places)]
+    inserted = [text[:i] + digit + text[i:] for i in range(len(text)) for digit in DIGITS]
+    seen, kinds = {value, -value}, []
+    for texts in (longer, changed + shorter + swapped, inserted):
+        kinds.append(sorted({float(np.copysign(float(slip), value)) for slip in texts} - seen))
+        seen.update(kinds[-1])
+    return [[-value, *kinds[0]] if value else kinds[0], *kinds[1:]]
+
+
+def slipped(samples: Samples, kind: int) -> Iterator[Slip]:
+    for (row, column), value in np.ndenumerate(samples.X):
+        for slip in slips_of(float(value))[kind]:
+            yield (row, column), slip
+
+
+def moved(samples: Samples) -> Iterator[Slip]:
+    """One coordinate set to a round number, as people do to make data separable."""
+    reach = int(np.clip(1.5 * np.abs(samples.X).max(), 5, 20))
+    for row, column in np.ndindex(samples.X.shape):
+        for value in np.arange(-reach, reach + 0.5, 0.5):
+            yield (row, column), float(value)
+
+
+def with_cell(samples: Samples, cell: tuple[int, int], value: float) -> Samples:
+    X = samples.X.copy()
+    X[cell] = value
+    return replace(samples, X=X)
+
+
+def changes(given: Samples, theirs: Samples) -> list[Text]:
+    """A phrase for each cell that differs. Samples are numbered within their class, as in a printed table."""
+    phrases = []
+    for row, column in np.argwhere(given.X != theirs.X)[: MOST_LISTED + 1]:
+        label, feature = given.classes[given.y[row]], given.features[column]
+        number = int((given.y[: row + 1] == given.y[row]).sum())
+        was, now = shown(given.X[row, column]), shown(theirs.X[row, column])
+        phrases.append(
+            say(
+                f"{now} for {was} in class {label}, sample {number}, {feature}",
+                f"类别 {label} 第 {number} 个样本的 {feature} 由 {was} 变成了 {now}",
+            )
+        )
+    return phrases
+
+
+def listed(phrases: list[Text], en: str = "; ", zh: str = "；") -> Text:
+    more = " …" if len(phrases) > MOST_LISTED else ""
+    first = phrases[:MOST_LISTED]
+    return say(en.join(text["en"] for text in first) + more, zh.join(text["zh"] for text in first) + more)
+
+
+def is_pasted(given: Samples, theirs: Samples, table: Samples) -> bool:
+    """Whether what differs was taken from another class of the table."""
+    rows = np.flatnonzero((given.X != theirs.X).any(axis=1))
+    for row in rows:
+        others = table.X[table.y != table.classes.index(given.classes[given.y[row]])]
+        whole = (others == theirs.X[row]).all(axis=1).any()
+        changed = given.X[row] != theirs.X[row]
+        if not whole and not (len(rows) > 2 and (others == theirs.X[row])[:, changed].any(axis=0).all()):
+            return False
+    return True
+
+
+def lab_copies(samples: Samples) -> Iterator[Samples]:
+    """With both of the lab's samples moved, or the one that is enough."""
+    rows = {point: _row_at(samples, point) for point in LAB_EDITS}
+    moves = [(row, LAB_EDITS[point]) for point, row in rows.items() if row is not None]
+    if len(moves) == len(LAB_EDITS):
+        yield from (placed(samples, dict(moves[:count])) for count in (2, 1))
+
+
+def declared_copies(samples: Samples, edits: Any) -> list[Samples]:
+    """The samples with the declared edits made. A row number can be read in several ways; replays decide."""
+    each = _each_edit(edits, samples.dimension)
+    options = [_meanings(samples, edit) for edit in each] if len(each) <= MOST_EDITS else []
+    if not options or not all(options):
+        return []
+    combined = islice(product(*options), 2 * MOST_COPIES)
+    return [placed(samples, {row: to for move in moves for row, to in move.items()}) for moves in combined]
+
+
+def _each_edit(edits: Any, d: int) -> list[dict[str, Any]]:
+    """Dicts with `to`, and `from` or `row`."""
+    if isinstance(edits, dict) and "to" not in _named(edits):
+        edits = [f"{old} {new}" for old, new in edits.items()]
+    found: list[dict[str, Any]] = []
+    entries = edits if isinstance(edits, list) else [edits]
+    if not any(isinstance(entry, dict) for entry in entries):
+        numbers = numbers_in(ARROW.sub(" ", str(entries)))
+        if len(numbers) % (2 * d) == 0:
+            pairs = [numbers[first : first + 2 * d] for first in range(0, len(numbers), 2 * d)]
+            return [{"from": pair[:d], "to": pair[d:]} for pair in pairs]
+    for entry in entries:
+        if isinstance(entry, dict):
+            found += [_named(entry)] if "to" in _named(entry) else _each_edit(entry, d)
+        else:
+            numbers = numbers_in(ARROW.sub(" ", str(entry)))
+            found.append({"row" if len(numbers) == d + 1 else "from": numbers[:-d], "to": numbers[-d:]})
+    return found
+
+
+def _named(edit: dict[str, Any]) -> dict[str, Any]:
+    spellings = {
+        "from": ("from", "move", "old", "before", "original", "point", "原"),
+        "to": ("to", "new", "after", "value", "x", "新"),
+        "row": ("row", "sample", "index", "number"),
+    }
+    given = {key_of(name): value for name, value in edit.items()}
+    return {name: given[word] for name, words in spellings.items() for word in words[::-1] if word in given}
+
+
+def _meanings(samples: Samples, edit: dict[str, Any]) -> list[Moves]:
+    to, where = read_numbers(edit["to"]), read_numbers(edit.get("from", edit.get("row", "")))
+    if (
+        not to
+        or not where
+        or to.shape != (samples.dimension,)
+        or not (np.abs([*to.values, *where.values.flat]) < LARGEST).all()
+    ):
+        return []
+    if where.shape == to.shape and (row := _row_at(samples, where.values)) is not None:
+        rows = [row]
+    elif where.shape == (1,):
+        number = int(where.values[0])
+        scopes = [
+            np.arange(len(samples)),
+            *(np.flatnonzero(samples.y == i) for i in range(len(samples.classes))),
+        ]
+        rows = [scope[i] for i in (number - 1, number) for scope in scopes if 0 <= i < len(scope)]
+    else:
+        return []
+    # An edit usually keeps one coordinate, which tells the row that was meant.
+    rows = sorted(dict.fromkeys(rows), key=lambda row: -(samples.X[row] == to.values).sum())
+    return [{int(row): tuple(to.values)} for row in rows[:4]]
+
+
+def _row_at(samples: Samples, point: Iterable[float]) -> int | None:
+    point = np.array(point)
+    if len(point) != samples.dimension:
+        return None
+    rows = np.flatnonzero((point == samples.X).all(axis=1))
+    return int(rows[0]) if len(rows) else None
+
+
+def shown_copies(samples: Samples, arrays: Iterable[Floats]) -> list[Samples]:
+    """The samples as a program's arrays have them, where that differs from the task's.
+
+    Each feature of each class is sought along every row and column, with either sign, so the arrays may
+    be transposed, augmented, normalised, stacked or set side by side.
+    """
+    if samples.X.size > 10 * SMALL_TABLE:
+        return []
+    lines = [line for array in arrays for line in (*np.atleast_2d(array), *np.atleast_2d(array).T)]
+    lines = [line for line in lines if len(line) >= samples.counts.min()]
+    versions = {}
+    for label, column in product(range(len(samples.classes)), range(samples.dimension)):
+        rows = np.flatnonzero(samples.y == label)
+        if found := _near_copies(samples.X[rows, column], lines):
+            versions[label, column] = found
+
+    def copy(chosen: dict[tuple[int, int], Floats]) -> Samples:
+        X = samples.X.copy()
+        for (label, column), values in chosen.items():
+            X[samples.y == label, column] = values
+        return replace(samples, X=X)
+
+    together = [dict(zip(versions, each, strict=True)) for each in islice(product(*versions.values()), 4)]
+    alone = [{key: values} for key, found in versions.items() for values in found if len(versions) > 1]
+    return [copy(chosen) for chosen in together + alone if chosen][:MOST_COPIES]
+
+
+def _near_copies(values: Floats, lines: list[Floats]) -> list[Floats]:
+    """Runs of numbers that equal `values` in at least half their places, but not in all."""
+    found: dict[bytes, Floats] = {}
+    for line in lines:
+        if len(line) >= len(values):
+            windows = sliding_window_view(line, len(values))
+            for signed in (windows, -windows):
+                equal = np.isclose(signed, values, rtol=1e-6, atol=1e-9)
+                count = equal.sum(axis=1)
+                best = count.argmax()
+                if (
+                    max(2, len(values) / 2) <= count[best] < len(values)
+                    and (np.abs(signed[best]) < LARGEST).all()
+                ):
+                    copy = np.where(equal[best], values, signed[best]) + 0
+                    found[copy.tobytes()] = copy
+    return sorted(found.values(), key=lambda copy: int((copy != values).sum()))

@@ -1,0 +1,98 @@
+"""Each format of answers file as the same thing: dicts and lists of text, digits kept as typed."""
+
+import io
+import json
+import re
+import warnings
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from linlab.grading.evidence.answers.apart import apart
+from linlab.grading.evidence.answers.limits import MOST_BYTES, TOO_DEEP, TOO_LARGE, Room, require_modest_yaml
+from linlab.grading.evidence.answers.sheets import from_grid
+from linlab.grading.evidence.answers.written import plain
+from linlab.readers.grid import Grid, is_workbook, read_grid, read_sheets
+from linlab.support.errors import InputError
+from linlab.support.files import decode, read_bytes
+from linlab.support.settings import parse_yaml
+
+SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".mat", ".txt")
+KEY = re.compile(r"^([ -]*+[^\W\d](?:[\w .-]*[\w.-])?) *+[:=] *", re.MULTILINE)
+
+
+def read_tree(path: Path, tasks: Collection[str]) -> Any:
+    if path.stat().st_size > MOST_BYTES:
+        raise InputError(TOO_LARGE)
+    data, suffix = read_bytes(path), path.suffix.lower()
+    if not data.strip():
+        raise InputError("it is empty")
+    if is_workbook(data):
+        return _workbook(data, path.name, tasks)
+    if suffix in {".csv", ".tsv", ".xlsx", ".xls", ".ods"}:
+        return from_grid(Room().grid(read_grid(path)), tasks)
+    try:
+        return {".mat": _mat, ".json": _json}.get(suffix, _yaml)(data)
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+
+
+def _json(data: bytes) -> Any:
+    try:
+        tree = json.loads(decode(data), parse_float=str, parse_int=str, object_pairs_hook=_unique)
+    except json.JSONDecodeError:
+        return _yaml(data)  # which takes the single quotes and trailing commas of JSON typed by hand
+    return Room().tree(tree)
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(keyed := dict(pairs)) < len(pairs):
+        raise InputError("a key is given twice")
+    return keyed
+
+
+def _yaml(data: bytes) -> Any:
+    text = plain(decode(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").expandtabs(4)
+    text = re.sub(r"(?m)^ *(```|//|%(?!YAML)).*$", "", text)  # a pasted fence, or another language's comment
+    text = KEY.sub(r"\1: ", text.translate(str.maketrans("“”‘’", "\"\"''")))
+    text = re.sub(r"\](\s*)\[", r"],\1[", text)  # as NumPy prints a matrix
+    require_modest_yaml(text)
+    # The parser's own messages quote values, and a few aliases can make a value of any size.
+    return apart(lambda: _parsed(text)) if "&" in text else _parsed(text)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = parse_yaml(text, "", as_text=True)
+    except (InputError, RecursionError, MemoryError):
+        raise
+    except Exception:  # a list as a key, an escape past the last character, an unknown version…
+        raise InputError("it is not YAML or JSON text") from None
+    return Room().tree(tree)
+
+
+def _workbook(data: bytes, name: str, tasks: Collection[str]) -> dict[str, Any]:
+    def grids() -> dict[str, Grid]:
+        room = Room()
+        return {title: room.grid(rows) for title, rows in read_sheets(data, name).items()}
+
+    tree: dict[str, Any] = {}
+    for title, grid in reversed(apart(grids).items()):
+        tree |= from_grid(grid, tasks, title)
+    return tree
+
+
+def _mat(data: bytes) -> Any:
+    from scipy.io import loadmat
+
+    def variables() -> Any:
+        try:
+            found = loadmat(io.BytesIO(data), simplify_cells=True)
+        except MemoryError:
+            raise
+        except Exception:  # SciPy raises a dozen kinds on a damaged file
+            raise InputError("it is not a mat file of version 7 or older; write it with save -v7") from None
+        return Room().tree({name: value for name, value in found.items() if not name.startswith("__")})
+
+    return apart(variables)

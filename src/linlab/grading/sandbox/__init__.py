@@ -1,0 +1,20 @@
+"""Run a hand-in's programs, confined, and nothing else. Knows nothing of tasks or right answers."""
+
+from linlab.grading.sandbox.confinement import stop_wardens
+from linlab.grading.sandbox.results import Call, Execution, Files, Limits, Outcome
+from linlab.grading.sandbox.running import call_functions, defines, run_scripts
+from linlab.grading.sandbox.sources import is_program, sources
+
+__all__ = [
+    "Call",
+    "Execution",
+    "Files",
+    "Limits",
+    "Outcome",
+    "call_functions",
+    "defines",
+    "is_program",
+    "run_scripts",
+    "sources",
+    "stop_wardens",
+]

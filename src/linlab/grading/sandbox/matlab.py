@@ -1,0 +1,193 @@
+"""Prepare MATLAB programs for a confined run in Octave. Every line keeps its number."""
+
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+
+from linlab.core.samples import Floats
+from linlab.grading.sandbox.confinement import HERE, CannotRun, Job
+from linlab.grading.sandbox.matlab_syntax import Function, Outline, outline
+from linlab.grading.sandbox.results import Call, Files
+from linlab.grading.sandbox.sources import MOST_CALLS, seed_of, users
+
+SCRIPT = "linlab_script"
+MOST_FUNCTIONS, MOST_LINES = 200, 50_000
+"""In one file. Each function gets a file of its own, padded to keep its line numbers."""
+DRAWING = """
+    addpoints alpha animatedline annotation area axes axis bar beep box camlight caxis cla clabel clc clf
+    close colorbar colormap contour contour3 contourf daspect drawnow errorbar exportgraphics ezplot ezsurf
+    figure fill fill3 fimplicit findall findobj fplot fsurf gca gcf get getframe gobjects grid groot
+    gscatter gtext histogram hold image imagesc imshow imwrite keyboard legend light lighting line linkaxes
+    loglog mesh movie msgbox nexttile patch pause pbaspect plot plot3 print quiver quiver3 rectangle refline
+    rotate3d saveas savefig scatter scatter3 semilogx semilogy set sgtitle shading shg stairs stem subplot
+    subtitle suptitle surf text tiledlayout title uistack view waitbar waitforbuttonpress xlabel xline
+    xticklabels xticks ylabel yline yticklabels yticks yyaxis zlabel zoom
+"""
+SHORT = {
+    **dict.fromkeys(DRAWING.split(), "varargout = repmat({linlab_blank()}, 1, nargout);"),
+    **dict.fromkeys(("xlim", "ylim", "zlim"), "varargout = repmat({[0 1]}, 1, nargout);"),
+    **dict.fromkeys(("toc", "cputime", "etime"), "varargout = repmat({0.001}, 1, nargout);"),
+    **dict.fromkeys(("exit", "quit"), "error('linlab:exit', 'exit');"),
+    "axis": "varargout = repmat({[0 1 0 1]}, 1, nargout);",
+    "get": "varargout = {[0 1]};",
+    "input": "disp(varargin{1}); if nargout, error('linlab:keyboard', 'input'); end",
+    "__makeinfo__": "varargout = {varargin{1}, 0};",  # formats Octave's messages with another program
+    "cd": "",
+    "rng": "if nargin && isnumeric(varargin{1}), linlab_seed(varargin{1}); end",
+}
+_BARE_CALL = re.compile(r"(?:^|[;,=])[ \t]*+(\w++)[ \t]*+(?:\(\))?[ \t]*+(?=[;,]|$)", re.M)
+# The last branch passes over a statement that sets nothing, so that it is read only once.
+_STATEMENT = re.compile(
+    r"(?:^|[;,]|\bfor\b)[ \t(]*+(?!for\b)(\[[^\[\]=]*+\]|\w++)"
+    r"(?:[^=\n;]*((?<![<>~!=])=(?!=)|\+\+)|[^=\n;]*)",
+    re.M | re.A,
+)
+
+
+def defines(file: str, source: str, function: str) -> bool:
+    return function in _named(file, outline(source))
+
+
+def scripts(sources: Mapping[str, str]) -> list[str]:
+    """Scripts, and functions without arguments, that no other file calls."""
+    outlines = {file: outline(source) for file, source in sources.items()}
+    callers = users({file: _BARE_CALL.findall(parts.code) for file, parts in outlines.items()})
+    return [
+        file
+        for file, parts in outlines.items()
+        if callers[PurePosixPath(file).stem] <= {file}
+        and not parts.code.lstrip().startswith("classdef")
+        and not (parts.is_function_file and parts.functions[0].takes_input)
+    ]
+
+
+def origin(file: str, sources: Mapping[str, str], reported: str) -> str:
+    """The hand-in's file for one that Octave ran."""
+    stem = PurePosixPath(reported).stem
+    if stem == SCRIPT or stem in _named(file, outline(sources[file])):
+        return file
+    return next((name for name in sources if PurePosixPath(name).stem == stem), "")
+
+
+def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, files: Files) -> Job:
+    found = shutil.which("octave-cli")
+    if not found:
+        raise CannotRun("MATLAB programs need Octave, which is not installed.")
+    octave = Path(found).resolve()
+    prefix, folder = octave.parents[1], PurePosixPath(file).parent
+    home = "/".join([".", *[".."] * len(folder.parts)])
+    here = {PurePosixPath(name).name.lower(): f"{home}/{name}" for name in files if "'" not in name}
+    sources = {name: _with_local_paths(_for_octave(source), here) for name, source in sources.items()}
+    for name, source in sources.items():
+        if source.count("\n") > MOST_LINES or len(outline(source).functions) > MOST_FUNCTIONS:
+            raise CannotRun(f"{name} has more than {MOST_LINES:,} lines or {MOST_FUNCTIONS} functions.")
+    texts = {name: _whole(source, watched=calls is None) for name, source in sources.items() if name != file}
+    texts |= {
+        str(folder / f"{name}.m"): text for name, text in _taken_apart(file, sources[file], calls is None)
+    }
+    texts[".linlab/linlab_job.m"] = "\n".join(_driver(file, sources, calls))
+    start = f"linlab_home = canonicalize_file_name('{home}'); source([linlab_home '/.linlab/start.m'])"
+    return Job(
+        {**_tools(), file: b"", **{name: text.encode() for name, text in texts.items()}},
+        folder=str(folder),
+        steps=1 + len(calls or ()),
+        command=(str(octave), "--norc", "--quiet", "--no-history", "--no-line-editing", "--eval", start),
+        readable=(octave, *(prefix / part for part in ("lib", "share/octave", "libexec/octave"))),
+        environment={"OCTAVE_HOME": str(prefix), "LC_ALL": "C.UTF-8"},
+    )
+
+
+@cache
+def _tools() -> Files:
+    folder = HERE / "octave"
+    short = {
+        f"{name}.m": f"function varargout = {name}(varargin)\n{body}\nend\n" for name, body in SHORT.items()
+    }
+    long = {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*.m")}
+    return {f".linlab/{name}": text.encode() for name, text in (short | long).items()}
+
+
+def _named(file: str, parts: Outline) -> dict[str, Function]:
+    """The first function of a function file also goes by the file's name."""
+    named = {function.name: function for function in parts.functions}
+    return {PurePosixPath(file).stem: parts.functions[0]} | named if parts.is_function_file else named
+
+
+def _for_octave(source: str) -> str:
+    """Octave knows neither `arguments` blocks nor the sum of a string and a number."""
+    source = re.sub(r'(?<=[(,=])( *)("[^"\n]*")(?= *\+)', r"\1linlab_string(\2)", source)
+    block = r"(?ms)^[ \t]*+arguments[ \t]*+$.*?(?:^[ \t]*+(end)\b|\Z)"
+    return re.sub(block, lambda found: "\n" * found[0].count("\n") if found[1] else found[0], source)
+
+
+def _with_local_paths(source: str, here: Mapping[str, str]) -> str:
+    """D:\\lab\\dhs.csv means the dhs.csv that is here."""
+
+    def local(text: re.Match[str]) -> str:
+        path = here.get(re.split(r"[\\/]", text[2])[-1].lower())
+        return f"'{path}'" if path else text[0]
+
+    return re.sub(r"""(['"])((?:[A-Za-z]:|\.\.|~)?[\\/][^'"\n]+)\1""", local, source)
+
+
+def _function_text(source: str, parts: Outline, function: Function, watched: bool) -> str:
+    """If watched, it reports its variables as it ends, be it by a return, an error or the time limit."""
+    header, body = source[function.start : function.body], source[function.body : function.close]
+    if not watched or function.nests:
+        return f"{header}{body}\nend"
+    loops = any(function.start < start < function.stop for start, _ in parts.loops)
+    report = f"linlab_variables('{function.name}', {MOST_CALLS[loops]});"
+    if function.close == len(source):
+        body += "\n"  # the file may end in a comment
+    return f"{header}; unwind_protect, {body} unwind_protect_cleanup, {report} end_unwind_protect; end; "
+
+
+def _whole(source: str, watched: bool) -> str:
+    parts = outline(source)
+    for function in reversed(parts.functions if watched and parts.is_function_file else []):
+        text = _function_text(source, parts, function, watched)
+        source = source[: function.start] + text + source[function.stop :]
+    return source
+
+
+def _taken_apart(file: str, source: str, watched: bool) -> Iterator[tuple[str, str]]:
+    """A file for each function: in a script, Octave wants them first, and `clear all` drops them."""
+    parts = outline(source)
+    for name, function in _named(file, parts).items():
+        yield (
+            name,
+            "\n" * source.count("\n", 0, function.start) + _function_text(source, parts, function, watched),
+        )
+    for function in reversed(parts.functions):
+        blank = "\n" * source.count("\n", function.start, function.stop)
+        source = source[: function.start] + blank + source[function.stop :]
+    yield SCRIPT, f"{parts.functions[0].name};" if parts.is_function_file else source
+
+
+def _driver(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None) -> Iterator[str]:
+    seed = seed_of(sources)
+    if calls is None:
+        changing = ", ".join(f"'{name}'" for name in sorted(_set_in_loops(sources)))
+        yield f"linlab_run({seed}, {{{changing}}});"
+    for call in calls or ():
+        outputs = _named(file, outline(sources[file]))[call.function].outputs
+        names = ", ".join(f"'{name}'" for name in outputs or ["result"])
+        yield f"linlab_call({seed}, '{call.function}', {{{names}}}, {_matrix(call.X)}, {_matrix(call.y)});"
+
+
+def _set_in_loops(sources: Mapping[str, str]) -> set[str]:
+    """At the time limit, these hold whatever the loop had reached, which differs from run to run."""
+    loops = (
+        parts.code[start:stop] for parts in map(outline, sources.values()) for start, stop in parts.loops
+    )
+    assigned = (names for loop in loops for names, operator in _STATEMENT.findall(loop) if operator)
+    return set(re.findall(r"\w+", " ".join(assigned), re.A))
+
+
+def _matrix(array: Floats) -> str:
+    rows = np.asarray(array, float).reshape(len(array), -1).tolist()
+    return "[" + "; ".join(", ".join(map(repr, row)) for row in rows) + "]"

@@ -1,0 +1,60 @@
+"""Prepare Python scripts and notebooks for a confined run."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+from linlab.grading.sandbox.confinement import Job
+from linlab.grading.sandbox.results import Call, Files
+from linlab.grading.sandbox.sources import CELL, MOST_CALLS, seed_of, suffix, users
+from linlab.support.files import to_json
+
+# Imported once by the warden instead of once for each student.
+SLOW_LIBRARIES = {
+    "pandas": ("pandas",),
+    "scipy": ("scipy.io", "scipy.linalg", "scipy.optimize"),
+    "sklearn": ("sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection"),
+}
+_IMPORT = re.compile(r"^[ \t]*+(?:from[ \t.]++import|from|import) ++((?:\w++(?:, *+|\.))*\w*)", re.M)
+
+
+def defines(file: str, source: str, function: str) -> bool:
+    """By `def train(` or `train = perceptron`. Not parsed: a file with a syntax error counts."""
+    name = re.escape(function)
+    return bool(
+        re.search(rf"(?m)^def[ \t]+{name}[ \t]*\(|^{name} *= *(lambda\b|[a-zA-Z_]\w* *(#|$))", source)
+    )
+
+
+def scripts(sources: Mapping[str, str]) -> list[str]:
+    """Not the helpers that only serve another file."""
+    importers = users(
+        {file: re.findall(r"\w+", " ".join(_IMPORT.findall(sources[file]))) for file in sources}
+    )
+
+    def is_helper(file: str) -> bool:
+        stem = PurePosixPath(file).stem
+        return stem == "__init__" or (suffix(file) == ".py" and not importers[stem] <= {file})
+
+    return [file for file, source in sources.items() if not is_helper(file) or "__main__" in source]
+
+
+def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, _: Files) -> Job:
+    order = {"file": file, "sources": list(sources), "seed": seed_of(sources), "cell": CELL}
+    cases = {} if calls is None else {"calls": [vars(call) for call in calls]}
+    files = {
+        **sources,
+        ".linlab/job.json": to_json({**order, **cases, "most_calls": MOST_CALLS}, indent=None),
+    }
+    imports = set(re.findall(r"^[ \t]*(?:import|from)[ \t]+(\w+)", "\n".join(sources.values()), re.M))
+    own = {PurePosixPath(name).stem for name in sources}
+    return Job(
+        {name: text.encode(errors="surrogatepass") for name, text in files.items()},
+        folder=str(PurePosixPath(file).parent),
+        steps=len(calls or ()),
+        preload=tuple(name for library in sorted(imports - own) for name in SLOW_LIBRARIES.get(library, ())),
+    )
+
+
+def origin(file: str, sources: Mapping[str, str], reported: str) -> str:
+    return reported if reported in sources else ""

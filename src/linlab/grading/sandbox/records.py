@@ -1,0 +1,81 @@
+"""Read a program's report. The program could have written any of it, so nothing is taken on trust."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, StringConstraints, ValidationError
+
+from linlab.core.samples import Floats
+from linlab.grading.sandbox.results import Status
+from linlab.readers.cells import legible
+
+RECORDS, NUMBERS = 5000, 500_000
+Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(legible)]
+
+
+class Record(BaseModel, defer_build=True):
+    """Either the variables of a scope, a function whose scopes are to be ignored, or how a step ended."""
+
+    scope: Name = ""
+    variables: list[tuple[Name, Annotated[list[NonNegativeInt], Field(max_length=2)], list[float]]] = []
+    busy: Name = ""
+    status: Status | None = None
+    message: Annotated[str, AfterValidator(legible)] = ""
+    file: Name = ""
+    line: Annotated[int, Field(ge=1, lt=10**7)] | None = None
+    changing: list[Name] = []
+    """Variables that a loop was still setting when the time ran out."""
+
+
+@dataclass
+class Step:
+    """A script's run or one call."""
+
+    scopes: dict[str, dict[str, Floats]] = field(default_factory=dict)
+    ending: Record | None = None
+
+
+def steps(records: bytes) -> Iterator[Step]:
+    """The last has no ending, and holds whatever came after the last that did."""
+    step, busy, room = Step(), set[str](), NUMBERS
+    for record in _records(records):
+        for name, shape, values in record.variables:
+            room -= len(values) + 30
+            spare = NUMBERS if len(values) <= 30 else 0  # results are small, and may come last
+            if room + spare > 0 and values and math.prod(shape) == len(values):
+                step.scopes.setdefault(record.scope, {})[name] = np.reshape(values, shape)
+        if record.busy:
+            busy.add(record.busy)
+        if record.status:
+            step.ending = record
+            _forget(record.changing, step)
+            yield _without(busy, step)
+            step, room = Step(), NUMBERS
+    yield _without(busy, step)
+
+
+def _forget(changing: list[str], step: Step) -> None:
+    """Only the last call of each function can have been under way."""
+    names = set(changing)
+    for scope in {name.partition("#")[0]: name for name in step.scopes}.values():
+        variables = step.scopes[scope]
+        step.scopes[scope] = {
+            name: v for name, v in variables.items() if re.split(r"\W", name)[0] not in names
+        }
+
+
+def _without(busy: set[str], step: Step) -> Step:
+    step.scopes = {name: found for name, found in step.scopes.items() if name.partition("#")[0] not in busy}
+    return step
+
+
+def _records(records: bytes) -> Iterator[Record]:
+    for line in [line for line in records.split(b"\n", 10 * RECORDS) if line.startswith(b"{")][:RECORDS]:
+        try:
+            yield Record.model_validate_json(line.decode(errors="replace"))
+        except ValidationError:
+            continue

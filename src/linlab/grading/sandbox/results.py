@@ -1,0 +1,59 @@
+"""What goes into a run and what comes back: plain data, the same on every run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from linlab.core.samples import Floats
+
+Files = Mapping[str, bytes]
+"""Contents by relative name, with / between folders."""
+
+Status = Literal["finished", "crashed", "time-limit", "memory-limit", "output-limit", "not-run"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For one script, or one call of a function."""
+
+    seconds: float = 5.0
+    """Of CPU. Starting up and importing libraries are free."""
+    memory: int = 1 << 30
+    output: int = 16 << 20
+    """Bytes printed, and the size of any one file."""
+    disk: int = 64 << 20
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    X: Floats
+    y: Floats
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    message: str = ""
+    """The error, or the reason for `not-run`."""
+    file: str = ""
+    line: int | None = None
+    """Of the error, or of the loop that did not end. A notebook's lines are those of `sources`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Execution:
+    """One script's run, or one call of a function."""
+
+    file: str
+    outcome: Outcome
+    printed: str = ""
+    scopes: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
+    """The numbers in its variables: "" is the top level, or what a call returned; `train#2` is the second
+    call of train. In the order that the scopes ended."""
+    declared: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By task and item, what it passed to `submit`: text, or lists and dicts of text."""
+    classifiers: tuple[str, ...] = ()
+    """Those of a library that it trained, such as `sklearn.svm.SVC`."""
+    borrowed: tuple[Floats, ...] = ()
+    """The weights that those found, without the bias."""

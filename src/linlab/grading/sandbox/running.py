@@ -1,0 +1,132 @@
+"""Run a hand-in as a script, or call its functions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+from types import ModuleType
+
+from linlab.grading.sandbox import matlab, python
+from linlab.grading.sandbox.confinement import CannotRun, Remains, run_confined, without_machine
+from linlab.grading.sandbox.records import Step, steps
+from linlab.grading.sandbox.results import Call, Execution, Files, Limits, Outcome
+from linlab.grading.sandbox.shorten import shortened
+from linlab.grading.sandbox.sources import MOST_CODE, is_program, sources, suffix
+from linlab.readers.cells import legible
+from linlab.support.files import decode
+
+SCRIPTS = 8
+CANNOT_LOAD = 127
+STEP_END = b"\x1e"
+AT_LIMIT = {
+    "time-limit": "It did not end within the time limit.",
+    "memory-limit": "It used too much memory or too many threads.",
+    "output-limit": "It printed or wrote too much.",
+}
+
+
+def defines(files: Files, function: str) -> bool:
+    return _home_of(function, sources(files)) is not None
+
+
+def run_scripts(files: Files, limits: Limits = Limits(), data: Files | None = None) -> list[Execution]:  # noqa: B008
+    """Run each script in a process of its own, with `data` beside it. Helpers and empty files are not run."""
+    texts = sources(files)
+    runnable = {
+        file for language in (python, matlab) for file in language.scripts(_written_in(language, texts))
+    }
+    scripts = [file for file in texts if file in runnable and texts[file].strip()]
+    executions = []
+    for file in scripts[:SCRIPTS]:
+        beside = {str(PurePosixPath(file).parent / name): content for name, content in (data or {}).items()}
+        step, outcome, printed = next(_run(file, texts, {**beside, **files}, limits))
+        if outcome.status == "memory-limit":
+            step.scopes.clear()  # they hold whatever there was room for
+        executions.append(Execution(file, outcome, printed, step.scopes))
+    too_many = Outcome("not-run", f"Only the first {SCRIPTS} scripts of a hand-in are run.")
+    too_long = Outcome("not-run", f"A hand-in's programs may hold {MOST_CODE:,} characters in all.")
+    left_out = [
+        *(Execution(file, too_long) for file in files if is_program(file) and file not in texts),
+        *(Execution(file, too_many) for file in scripts[SCRIPTS:]),
+    ]
+    return executions + left_out[:1]
+
+
+def call_functions(
+    files: Files,
+    calls: Sequence[Call],
+    limits: Limits = Limits(),  # noqa: B008
+    unseen: bool = False,
+) -> list[Execution]:
+    """One result for each call. They share a process until one of them ends it.
+
+    A program can spell out its input in what it prints or raises, so `unseen` calls return no text at all.
+    """
+    texts = sources(files)
+    homes = {name: _home_of(name, texts) for name in {call.function for call in calls}}
+    done = {
+        index: Execution("", Outcome("not-run", f"No program defines {call.function}."))
+        for index, call in enumerate(calls)
+        if homes[call.function] is None
+    }
+    while waiting := [index for index in range(len(calls)) if index not in done]:
+        file = homes[calls[waiting[0]].function] or ""
+        batch = [index for index in waiting if homes[calls[index].function] == file]
+        results = _run(file, texts, files, limits, [calls[index] for index in batch])
+        for index, (step, outcome, printed) in zip(batch, results, strict=False):
+            shown = (Outcome(outcome.status), "") if unseen else (outcome, printed)
+            done[index] = Execution(file, *shown, {"": step.scopes.get("", {})})
+    return [done[index] for index in range(len(calls))]
+
+
+def _language(file: str) -> ModuleType:
+    return matlab if suffix(file) == ".m" else python
+
+
+def _written_in(language: ModuleType, texts: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in texts.items() if _language(name) is language}
+
+
+def _home_of(function: str, texts: Mapping[str, str]) -> str | None:
+    homes = [file for file, text in texts.items() if _language(file).defines(file, text, function)]
+    return min(
+        homes, key=lambda file: (PurePosixPath(file).stem != function, suffix(file) != ".py"), default=None
+    )
+
+
+def _run(
+    file: str, texts: Mapping[str, str], files: Files, limits: Limits, calls: Sequence[Call] | None = None
+) -> Iterator[tuple[Step, Outcome, str]]:
+    """The steps of one process: at least one, and none after a step that ended the process."""
+    language = _language(file)
+    kin = _written_in(language, texts)
+    try:
+        job = language.job(file, kin, calls, files)
+        remains = run_confined(replace(job, files={**files, **job.files}), limits)
+    except CannotRun as reason:
+        yield Step(), Outcome("not-run", str(reason)), ""
+        return
+    printed = remains.printed
+    parts = printed.split(STEP_END, len(calls)) if calls else [printed.replace(STEP_END, b"")]
+    for number, step in enumerate(steps(remains.records)):
+        if number and not step.ending and not remains.reached and not remains.code:
+            return
+        outcome = _outcome(step, remains, alone=calls is None)
+        outcome = replace(outcome, file=language.origin(file, kin, outcome.file))
+        text = decode(b"".join(parts[number : number + 1]))
+        yield step, outcome, without_machine(legible(shortened(text, cut_off=outcome.status in AT_LIMIT)))
+        if outcome.status in AT_LIMIT:
+            return
+
+
+def _outcome(step: Step, remains: Remains, alone: bool) -> Outcome:
+    ending = step.ending
+    if remains.reached and (not ending or (alone and remains.reached != "time-limit")):
+        return Outcome(remains.reached, AT_LIMIT[remains.reached])  # type: ignore[arg-type]
+    if ending and ending.status:
+        message = AT_LIMIT.get(ending.status) or without_machine(ending.message[:500])
+        return Outcome(ending.status, message, ending.file, ending.line)
+    if not remains.records and remains.code == CANNOT_LOAD:
+        return Outcome("not-run", "Octave could not load its libraries in confinement.")
+    if alone and remains.code == 0:
+        return Outcome("finished")
+    return Outcome("crashed", "The program ended abruptly, without a result.")
