@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from benchmarks.timing import Row, best_of
 from linlab.analysis.separability import analyse
 from linlab.core.samples import Samples
-from linlab.core.separation import separating_weights, widest_margin
+from linlab.numerics.separation import separating_weights, widest_margin
 
 
 def split_by_a_plane(count: int, dimension: int, noise: float = 0.0, gap: float = 0.0) -> Samples:

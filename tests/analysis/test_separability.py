@@ -8,9 +8,9 @@ from scipy.optimize import linprog
 
 from linlab.analysis import machine, removal, separability
 from linlab.analysis.separability import analyse
-from linlab.core import inequalities
 from linlab.core.samples import Samples, augment
-from linlab.core.separation import separating_weights, widest_margin, widest_through_origin
+from linlab.numerics import inequalities
+from linlab.numerics.separation import separating_weights, widest_margin, widest_through_origin
 from tests.course import markdown_of, prose
 from tests.textbook import UNIT_SQUARE, dhs5, groups, lab
 

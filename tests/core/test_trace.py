@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import linlab
-from linlab.core import loops, trace
+from linlab.core import trace
+from linlab.numerics import kernels
 from tests.methods.cases import blobs, named
 
 STEPWISE = [
@@ -27,7 +28,7 @@ def test_compiled_loops_give_the_interpreters_bits(spec, d, monkeypatch):
     settings = spec if spec["method"] == "tree" else {**spec, "max_epochs": 5}
     results = []
     for allowance in (10**12, 0):
-        monkeypatch.setattr(loops, "_interpreter_allowance", allowance)
+        monkeypatch.setattr(kernels, "_interpreter_allowance", allowance)
         run = linlab.fit(X=X, y=y, **settings)
         results.append((run.model.scores(X + 0.3).tobytes(), run.history.to_csv()))
     assert results[0] == results[1]
@@ -70,5 +71,5 @@ def test_blocks_do_not_change_an_answer(monkeypatch):
     X = np.column_stack([X, X[:, 0]]) + 100
     specs = [{"method": "fisher"}, {"method": "gaussian-bayes", "covariance": "separate"}, {"method": "tree"}]
     expected = [linlab.fit(X=X, y=y, **spec).predict(X + 0.1) for spec in specs]
-    monkeypatch.setattr("linlab.core.samples.BLOCK", 30)
+    monkeypatch.setattr("linlab.numerics.arrays.BLOCK", 30)
     np.testing.assert_array_equal([linlab.fit(X=X, y=y, **spec).predict(X + 0.1) for spec in specs], expected)

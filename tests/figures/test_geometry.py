@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from linlab.analysis.projection import fisher_plane
-from linlab.core.geometry import segment
 from linlab.core.model import UNDECIDED, Hyperplane
 from linlab.core.samples import Samples
 from linlab.figures import boundary, curves, edits, fan, overlap, sweep, weight_space
@@ -15,6 +14,7 @@ from linlab.figures.canvas import export, legend, panels, style
 from linlab.figures.regions import outlines
 from linlab.figures.subject import Subject
 from linlab.methods import create
+from linlab.numerics.geometry import segment
 from tests.textbook import dhs5, lab, table
 
 BOX = (-10.0, 10.0, -10.0, 10.0)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linlab.core.inequalities import solve, spaced
-from linlab.core.samples import Floats, Indices, Samples, blocks
-from linlab.core.separation import Frame, rounding_error
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.numerics.arrays import blocks, evenly_spaced
+from linlab.numerics.inequalities import solve
+from linlab.numerics.separation import Frame, rounding_error
 
 MOST_UNKNOWNS = 1200  # of the exact programme, whose time grows as their cube
 DESCENT_BUDGET = 100_000_000_000  # multiplications
@@ -50,7 +51,9 @@ def separating_machine(samples: Samples) -> tuple[bool | None, Floats | None]:
         return None, None
     programme = Kesler(Y, samples.y, classes)
     short = np.flatnonzero(programme @ guess < 1)
-    a = solve(programme, start=short[spaced(len(short), 2 * guess.size)], any_will_do=True).a
+    a = solve(
+        programme, start=short[evenly_spaced(len(short), 2 * guess.size, with_last=False)], any_will_do=True
+    ).a
     if a is not None and machine_separates(weights := frame.restore(a.reshape(classes, -1)), samples):
         return True, weights
     return False, None
@@ -73,7 +76,9 @@ def _leads(own: Floats, rivals: Floats, y: Indices) -> Floats:
 
 def _descend_whitened(Y: Floats, y: Indices, classes: int) -> Floats:
     """Correlated features, such as pixels, make a plain descent crawl."""
-    _, lengths, axes = np.linalg.svd(Y[spaced(len(Y), 5 * Y.shape[1])], full_matrices=False)
+    _, lengths, axes = np.linalg.svd(
+        Y[evenly_spaced(len(Y), 5 * Y.shape[1], with_last=False)], full_matrices=False
+    )
     whitener = axes.T / (lengths + 0.03 * lengths.mean())
     return _descend(Y @ whitener, y, classes) @ whitener.T
 

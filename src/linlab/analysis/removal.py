@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linlab.core.inequalities import nearest_point, solve, spaced
-from linlab.core.samples import Floats, Indices, Samples, blocks
-from linlab.core.separation import ROUNDING, Frame, decide
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.numerics.arrays import blocks, evenly_spaced
+from linlab.numerics.inequalities import nearest_point, solve
+from linlab.numerics.separation import ROUNDING, Frame, decide
 
 ON_PLANE = 1e-11  # for rows and normals of length 1
 MOST_PLANES = 200_000
@@ -37,7 +38,9 @@ class OutOfWork(Exception):
 
 def fewest_to_remove(samples: Samples) -> Removal:
     """For samples that are not separable."""
-    bulk = np.quantile(samples.X[spaced(len(samples), 1000)], [0.2, 0.5, 0.8], axis=0)  # without outliers
+    bulk = np.quantile(
+        samples.X[evenly_spaced(len(samples), 1000, with_last=False)], [0.2, 0.5, 0.8], axis=0
+    )  # without outliers
     frame = Frame.around(bulk, flat=Frame.around(samples.X).scale)
     Z, _ = frame.unit_rows(samples)
     # A large offset leaves fewer digits to tell a sample on a plane from one beside it.
@@ -171,7 +174,7 @@ def _wrong_for_a_good_hyperplane(Z: Floats, near: float, fewest: NDArray[np.bool
     """
     from scipy.optimize import minimize
 
-    some = Z[spaced(len(Z), max(FITTED_NUMBERS // Z.shape[1], 5 * Z.shape[1]))]
+    some = Z[evenly_spaced(len(Z), max(FITTED_NUMBERS // Z.shape[1], 5 * Z.shape[1]), with_last=False)]
     white, lengths, axes = np.linalg.svd(some, full_matrices=False)
     real = lengths > near * lengths[0]
     white, back = white[:, real], axes[real].T / lengths[real]

@@ -10,10 +10,10 @@ import numpy as np
 from linlab.analysis.machine import machine_separates, separating_machine
 from linlab.analysis.metrics import plain
 from linlab.analysis.removal import fewest_to_remove
-from linlab.core.models.mapped import squared_distances
 from linlab.core.samples import Floats, Indices, Label, Samples
-from linlab.core.scatter import group_sums
-from linlab.core.separation import Frame, Verdict, decide, widest_margin, widest_through_origin
+from linlab.numerics.arrays import squared_distances
+from linlab.numerics.scatter import group_sums
+from linlab.numerics.separation import Frame, Verdict, decide, widest_margin, widest_through_origin
 
 MOST_PAIRS = 4950  # those of 100 classes
 PAIRS_BUDGET = 20_000_000_000  # multiplications, roughly

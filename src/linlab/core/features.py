@@ -8,7 +8,6 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
 
-from linlab.core.clusters import cluster_means
 from linlab.core.model import Hyperplane, Machine, Model
 from linlab.core.models.mapped import (
     FeatureMap,
@@ -16,12 +15,13 @@ from linlab.core.models.mapped import (
     Monomials,
     RadialBasis,
     Standardised,
-    squared_distances,
 )
-from linlab.core.run import Inapplicable, Run
+from linlab.core.run import Run
 from linlab.core.samples import Floats, Samples
-from linlab.core.scatter import Moments
-from linlab.support.errors import InputError, suggest
+from linlab.numerics.arrays import squared_distances
+from linlab.numerics.kmeans import cluster_means
+from linlab.numerics.scatter import Moments
+from linlab.support.errors import Inapplicable, InputError, suggest
 from linlab.support.settings import Settings
 
 MOST_FEATURES = 5000

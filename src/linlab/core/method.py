@@ -10,9 +10,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from linlab.core.features import Features, FeatureStep, train_mapped
-from linlab.core.run import Inapplicable, Run
+from linlab.core.run import Run
 from linlab.core.samples import Samples
-from linlab.core.separation import separating_weights
+from linlab.numerics.separation import separating_weights
+from linlab.support.errors import Inapplicable
 from linlab.support.settings import Settings
 
 MOST_CLASSES = 1000

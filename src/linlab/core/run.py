@@ -19,10 +19,6 @@ if TYPE_CHECKING:
 Status = Literal["converged", "step-limit", "not-separable", "diverged", "not-applicable"]
 
 
-class Inapplicable(Exception):
-    """Raised in `train` when the method or its settings do not fit the data; `fit` makes it a result."""
-
-
 class Member(NamedTuple):
     """One of the trainings that make up a run. Repeating it on demand saves holding its samples."""
 

@@ -1,8 +1,7 @@
 """Labelled samples, and the course's conventions for ordering and normalising them."""
 
-import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,13 +9,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from linlab.numerics.arrays import Floats, Indices, all_finite
 from linlab.support.errors import InputError, suggest
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.integer]
 Label = Any
 
-BLOCK = 250_000  # numbers in a temporary array
 MISSING = {"None", "nan", "<NA>", "NaT"}
 
 
@@ -116,12 +113,6 @@ class Samples:
         raise InputError(f"There is no class '{label}'. {suggest(label, self.classes)}")
 
 
-def blocks(count: int, width: int) -> Iterator[slice]:
-    """Slices of `count` rows, so short that a temporary array of this width stays small."""
-    size = max(1, BLOCK // width)
-    return (slice(first, min(first + size, count)) for first in range(0, count, size))
-
-
 def augment(X: Floats) -> Floats:
     """y = (1, x1 … xd) for each row."""
     return np.column_stack([np.ones(len(X)), X])
@@ -168,12 +159,6 @@ def _unmasked(given: Any, array: NDArray[Any], missing: Any) -> NDArray[Any]:
     """What a masked array hides is missing."""
     hides = type(given).__name__ == "MaskedArray" and given.mask.any()
     return np.where(given.mask, missing, array) if hides else array
-
-
-def all_finite(array: Floats) -> bool:
-    """As a rule one BLAS pass, and no array of flags."""
-    numbers = array.ravel("K")
-    return math.isfinite(np.vdot(numbers, numbers)) or bool(np.isfinite(numbers).all())
 
 
 def require_finite(X: Floats, digest: Floats | None = None) -> None:

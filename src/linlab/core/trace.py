@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from linlab.core.loops import add_sample, fastest
-from linlab.core.samples import Floats, Indices, Samples, blocks
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.numerics.arrays import blocks
+from linlab.numerics.kernels import accumulate, fastest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,20 +99,6 @@ class Corrections:
 
     def corrected(self, offset: int) -> Indices:
         return self.rows[offset : offset + 1]
-
-
-def accumulate(A: Floats, X: Floats, rows: Indices, steps: Floats, offsets: Indices) -> Floats:
-    """Add the updates to A as training did, to the same bits, and keep the sums at these offsets."""
-    found, kept = np.empty((len(offsets), *A.shape)), 0
-    for made in range(len(rows)):
-        for k in range(len(A)):
-            if steps[made, k] != 0:
-                add_sample(A[k], steps[made, k], X, rows[made])
-        if made == offsets[kept]:
-            for k, j in np.ndindex(A.shape):  # numba takes seconds to compile `found[kept] = A`
-                found[kept, k, j] = A[k, j]
-            kept += 1
-    return found
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from linlab.core.geometry import Box
 from linlab.core.model import Model
 from linlab.core.samples import Floats, Indices, Samples
 from linlab.figures.canvas import legend, panels, shortened, style
@@ -13,6 +12,7 @@ from linlab.figures.marks import ring
 from linlab.figures.regions import draw_regions
 from linlab.figures.scatter import draw_scatter
 from linlab.figures.subject import Subject
+from linlab.numerics.geometry import Box
 
 
 def figure(subject: Subject, columns: int = 2) -> Figure:

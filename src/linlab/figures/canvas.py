@@ -13,8 +13,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from linlab.core.geometry import Box, bounding_box, widened
 from linlab.core.samples import Floats
+from linlab.numerics.geometry import Box, bounding_box, widened
 from linlab.support import fonts
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.

@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from linlab.core.geometry import Box, clip, corners
 from linlab.core.model import Hyperplane, Model, nearest_weights
 from linlab.core.models.mapped import Mapped, RadialBasis
 from linlab.core.models.pieces import Pieces, Prototypes
@@ -17,6 +16,7 @@ from linlab.figures.boundary import draw_boundary
 from linlab.figures.canvas import FAINT, INK, legend, panels
 from linlab.figures.marks import draw_line
 from linlab.figures.subject import Subject
+from linlab.numerics.geometry import Box, clip, corners
 
 GUIDE: dict[str, Any] = {"color": FAINT, "linestyle": "--", "linewidth": 0.8, "zorder": 0.5}
 STAR: dict[str, Any] = {"color": "white", "mec": INK, "mew": 0.8, "markersize": 13, "zorder": 5}

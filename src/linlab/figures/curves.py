@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from linlab.core.samples import Indices
-from linlab.core.thinning import evenly
 from linlab.figures.canvas import legend, log_scale, nothing, panels, shortened
 from linlab.figures.subject import Subject
+from linlab.numerics.arrays import evenly_spaced
 
 MOST_POINTS = 400
 DASHES = ("-", "--", ":", "-.")
@@ -46,4 +46,4 @@ def figure(subject: Subject, log: bool = False) -> Figure:
 def _thinned(count: int, log: bool) -> Indices:
     if log and count > MOST_POINTS:
         return np.unique(np.geomspace(1, count, MOST_POINTS).round().astype(int)) - 1
-    return evenly(count, MOST_POINTS)
+    return evenly_spaced(count, MOST_POINTS)

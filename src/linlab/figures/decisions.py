@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.figure import Figure
 
-from linlab.core.geometry import bounding_box
 from linlab.core.samples import Samples
 from linlab.figures import boundary
 from linlab.figures.canvas import legend, nothing, panels
@@ -13,6 +12,7 @@ from linlab.figures.distributions import explained_shares, is_binary
 from linlab.figures.marks import ring
 from linlab.figures.scatter import draw_scatter
 from linlab.figures.subject import Subject
+from linlab.numerics.geometry import bounding_box
 
 
 def figure(subject: Subject) -> Figure:

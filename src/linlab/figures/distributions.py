@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from linlab.core.samples import Floats, Samples
-from linlab.core.scatter import group_sums
 from linlab.figures.canvas import INK, axis_name, nothing, panels, shortened
 from linlab.figures.marks import MOST_LEGEND_CLASSES, class_name, colour
 from linlab.figures.subject import Subject
+from linlab.numerics.scatter import group_sums
 
 MOST_FEATURES = 6
 

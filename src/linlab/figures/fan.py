@@ -3,11 +3,11 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from linlab.core.thinning import evenly
 from linlab.figures.canvas import legend, nothing, panels, plane
 from linlab.figures.marks import arrow, draw_line, draw_samples
 from linlab.figures.steps import MOST_STEPS, step_colours
 from linlab.figures.subject import Subject
+from linlab.numerics.arrays import evenly_spaced
 
 
 def figure(subject: Subject) -> Figure:
@@ -20,7 +20,7 @@ def figure(subject: Subject) -> Figure:
     origin_has_room = (np.minimum(-low, high) > 0.2 * (high - low)).all()
     hub = np.zeros(2) if origin_has_room else (low + high) / 2
 
-    rows = [row for row in evenly(len(run.path), MOST_STEPS) if run.path[row, 1:].any()]
+    rows = [row for row in evenly_spaced(len(run.path), MOST_STEPS) if run.path[row, 1:].any()]
     k, w = run.history["update"].to_numpy()[rows], run.path[rows, 1:]
     rays = w / np.hypot(*w.T)[:, None] * (0.2 + 0.8 * k / max(run.metrics["updates"], 1))[:, None]
     reach = (rays / np.where(rays > 0, high - hub, low - hub)).max(initial=1e-300)

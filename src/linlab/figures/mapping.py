@@ -5,7 +5,6 @@ from itertools import pairwise
 import numpy as np
 from matplotlib.figure import Figure
 
-from linlab.core.geometry import bounding_box
 from linlab.core.model import Hyperplane
 from linlab.core.models.mapped import Mapped, Monomials
 from linlab.figures.canvas import FAINT, INK, legend, panels
@@ -13,6 +12,7 @@ from linlab.figures.construction import letter
 from linlab.figures.marks import colour, draw_samples
 from linlab.figures.regions import draw_regions
 from linlab.figures.subject import Subject
+from linlab.numerics.geometry import bounding_box
 from linlab.support.errors import InputError
 
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from linlab.core.geometry import Box, segment
 from linlab.core.samples import Floats, Samples
-from linlab.core.thinning import evenly
 from linlab.figures.canvas import COLOURS, INK, shortened, subscript
+from linlab.numerics.arrays import evenly_spaced
+from linlab.numerics.geometry import Box, segment
 
 MARKERS = "os^Dv<>pP*Xh"  # twelve markers and seven colours make 84 different pairs
 MOST_POINTS = 20_000
@@ -30,7 +30,7 @@ def class_name(samples: Samples, c: int) -> str:
 def draw_samples(ax: Axes, samples: Samples, at: Floats | None = None) -> None:
     """A marker and a colour per class. `at` gives the (N, 2) positions if they are not the features."""
     points = samples.X if at is None else at
-    shown = evenly(len(samples), MOST_POINTS)
+    shown = evenly_spaced(len(samples), MOST_POINTS)
     size = float(np.clip(16 / len(shown) ** 0.25, 1.8, 6))
     for c in range(len(samples.classes)):
         ax.plot(
@@ -49,7 +49,7 @@ def draw_samples(ax: Axes, samples: Samples, at: Floats | None = None) -> None:
 
 def ring(ax: Axes, points: Floats, label: str | None = None) -> None:
     """Circle some samples."""
-    shown = points[evenly(len(points), MOST_RINGS)]
+    shown = points[evenly_spaced(len(points), MOST_RINGS)]
     size, width = (12, 1.0) if len(shown) < 30 else (7, 0.5)
     ax.plot(*shown.T, "o", color=INK, fillstyle="none", markersize=size, mew=width, label=label, zorder=4)
 

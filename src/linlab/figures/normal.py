@@ -4,13 +4,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from linlab.core.geometry import segment
 from linlab.core.model import Hyperplane
 from linlab.core.samples import Floats
 from linlab.figures.canvas import INK, legend, panels, plane
 from linlab.figures.marks import arrow, draw_samples
 from linlab.figures.regions import draw_regions
 from linlab.figures.subject import Subject
+from linlab.numerics.geometry import segment
 
 
 def figure(subject: Subject) -> Figure:

@@ -7,12 +7,12 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from linlab.core.geometry import Box, clip, corners
 from linlab.core.model import UNDECIDED, Hyperplane, Machine, Model
 from linlab.core.models.pieces import Prototypes
 from linlab.core.samples import Floats
 from linlab.figures.canvas import FAINT, INK
 from linlab.figures.marks import colour
+from linlab.numerics.geometry import Box, clip, corners
 
 GRID = 240
 BISECTIONS = 8

@@ -5,11 +5,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from linlab.analysis.projection import fisher_plane
-from linlab.core.geometry import Box, bounding_box
 from linlab.core.samples import Floats, Samples
 from linlab.figures.canvas import axis_name, legend, panels, plane, subscript
 from linlab.figures.marks import draw_samples
 from linlab.figures.subject import Subject
+from linlab.numerics.geometry import Box, bounding_box
 
 
 def figure(subject: Subject, raw: bool = False) -> Figure:

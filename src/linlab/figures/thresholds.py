@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from linlab.core.samples import Floats, Samples
-from linlab.core.thinning import evenly
 from linlab.figures.canvas import INK, legend, nothing, panels, subscript
 from linlab.figures.construction import letter
 from linlab.figures.marks import MARKERS, MOST_VECTOR_POINTS, arrow, colour, draw_line, ring
 from linlab.figures.scatter import draw_scatter
 from linlab.figures.subject import Subject
+from linlab.numerics.arrays import evenly_spaced
 
 CUTS = {"midpoint": (1, ":"), "weighted": (2, "--"), "prior": (3, "-")}
 
@@ -49,7 +49,7 @@ def draw_projection(ax: Axes, samples: Samples, values: Floats) -> None:
         ax.stairs(counts, edges, fill=True, color=colour(c), alpha=0.25, linewidth=0)
         ax.stairs(counts, edges, color=colour(c))
         own = values[samples.y == c]
-        own = own[evenly(len(own), MOST_VECTOR_POINTS)]
+        own = own[evenly_spaced(len(own), MOST_VECTOR_POINTS)]
         level = np.full(len(own), -0.05 * (c + 1) * np.max(heights))
         ax.plot(own, level, MARKERS[c], color=colour(c), markersize=3.5, mec="white", mew=0.3)
     ax.set(xlabel="w·x", ylabel="N")

@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
-from linlab.core.geometry import Box, clip, corners
 from linlab.core.models.tree import NONE, Tree
 from linlab.core.samples import Floats, Samples
-from linlab.core.thinning import evenly
 from linlab.figures.boundary import draw_boundary
 from linlab.figures.canvas import FAINT, INK, axis_name, legend, nothing, panels, shortened, subscript
 from linlab.figures.marks import colour
 from linlab.figures.subject import Subject
+from linlab.numerics.arrays import evenly_spaced
+from linlab.numerics.geometry import Box, clip, corners
 
 MOST_LEAVES = 10  # a larger tree is cut off at the depth where it outgrows this
 MOST_DEPTH = 6
@@ -116,7 +116,7 @@ def _letter(tree: Tree, node: int) -> str:
 
 def _draw_cuts(ax: Axes, tree: Tree, samples: Samples, box: Box) -> None:
     """Each cut's letter goes where it is farthest from the samples and from other letters."""
-    taken, size = samples.X[evenly(len(samples), 500)], np.ptp(corners(box), axis=0)
+    taken, size = samples.X[evenly_spaced(len(samples), 500)], np.ptp(corners(box), axis=0)
     frame = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": FAINT, "lw": 0.5}
     for node, cut in cuts(tree, 0, corners(box), _depth_shown(tree)):
         ax.plot(*cut.T, color=FAINT, linewidth=0.6, zorder=0.5, gid="cut")

@@ -11,10 +11,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from linlab.core.samples import Floats, Samples
-from linlab.core.thinning import evenly
 from linlab.figures.canvas import COLOURS, FAINT, INK, legend, nothing, panels, plane
 from linlab.figures.steps import step_colours
 from linlab.figures.subject import Subject
+from linlab.numerics.arrays import evenly_spaced
 
 MOST_POINTS = 150
 REGION = {"color": COLOURS[4], "alpha": 0.45, "linewidth": 0.6}
@@ -25,7 +25,7 @@ def figure(subject: Subject) -> Figure:
     if subject.samples.dimension != 2 or not run.moves_a_line:
         return nothing()
     figure, (shadow, exact) = panels(2, height=3.1)
-    rows = evenly(len(run.path), MOST_POINTS)
+    rows = evenly_spaced(len(run.path), MOST_POINTS)
     path, tints = run.path[rows], step_colours(exact, run).to_rgba(run.history["update"].to_numpy()[rows])
     box = plane(shadow, np.vstack([path[:, 1:], [0, 0]]), ("w₁", "w₂"), equal=True)
     _draw_path(shadow, path[:, 1:], tints)

@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 from pydantic import PositiveFloat
 
-from linlab.core.method import Inapplicable, Method
+from linlab.core.method import Method
 from linlab.core.model import Hyperplane, Machine, nearest_weights
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Samples
-from linlab.core.scatter import Moments
+from linlab.numerics.scatter import Moments
+from linlab.support.errors import Inapplicable
 
 # Where S_w is singular, the direction without scatter may be the very one that separates, and a
 # pseudo-inverse would drop it. It gets this scatter instead, on standardised features.

@@ -11,8 +11,8 @@ from linlab.core.model import linear_model, nearest_weights
 from linlab.core.models.gaussians import Gaussians
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Samples
-from linlab.core.scatter import Moments
 from linlab.methods.fisher import RIDGE, degrees_of_freedom, log_priors
+from linlab.numerics.scatter import Moments
 
 FLAT = 1e-12  # a covariance whose variances span more than this ratio is singular
 

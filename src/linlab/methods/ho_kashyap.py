@@ -9,13 +9,13 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, PositiveFloat
 
-from linlab.core.iterative import Epochs, Pass, epoch_limit, record, wrong_side
 from linlab.core.method import Method
 from linlab.core.run import Run, Status
 from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.scatter import Moments
-from linlab.core.separation import separating_weights
 from linlab.core.trace import Trace, Update
+from linlab.numerics.scatter import Moments
+from linlab.numerics.separation import separating_weights
+from linlab.training.runner import Epochs, Pass, epoch_limit, record, wrong_side
 
 SETTLED = 1e-6  # "e ≤ 0" holds only in the limit; max e this far below |min e| stands for it
 

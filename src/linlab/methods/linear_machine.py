@@ -8,13 +8,14 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from linlab.core.features import Seed
-from linlab.core.iterative import Epochs, Order, Pass, descend, epoch_limit, pocketed, visiting_orders
-from linlab.core.loops import add_sample, discriminant, fastest
-from linlab.core.method import Inapplicable, Method
+from linlab.core.method import Method
 from linlab.core.model import Machine
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Indices, Samples
 from linlab.core.trace import Corrections, Trace
+from linlab.numerics.kernels import add_sample, discriminant, fastest
+from linlab.support.errors import Inapplicable
+from linlab.training.runner import Epochs, Order, Pass, descend, epoch_limit, pocketed, visiting_orders
 
 
 class LinearMachine(Method):

@@ -13,7 +13,14 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from linlab.core.features import Seed
-from linlab.core.iterative import (
+from linlab.core.method import Method
+from linlab.core.run import Run
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.trace import Corrections, Trace, Update
+from linlab.methods.mse import Targets, least_squares, target_vector
+from linlab.numerics.kernels import add_sample, discriminant, fastest
+from linlab.numerics.scatter import squared_lengths
+from linlab.training.runner import (
     Epochs,
     Pass,
     Start,
@@ -23,13 +30,6 @@ from linlab.core.iterative import (
     visiting_orders,
     wrong_side,
 )
-from linlab.core.loops import add_sample, discriminant, fastest
-from linlab.core.method import Method
-from linlab.core.run import Run
-from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.scatter import squared_lengths
-from linlab.core.trace import Corrections, Trace, Update
-from linlab.methods.mse import Targets, least_squares, target_vector
 
 RUNAWAY = 1e12  # growth of J_s that counts as divergence
 

@@ -5,11 +5,12 @@ from typing import Literal
 import numpy as np
 from pydantic import PositiveFloat
 
-from linlab.core.method import Inapplicable, Method
+from linlab.core.method import Method
 from linlab.core.model import Hyperplane, Machine
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Samples
-from linlab.core.scatter import Moments
+from linlab.numerics.scatter import Moments
+from linlab.support.errors import Inapplicable
 
 Targets = Literal["ones", "fisher"] | tuple[PositiveFloat, ...]
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from linlab.core.clusters import cluster_means
 from linlab.core.features import Seed
 from linlab.core.method import Method, PerClass, per_class
 from linlab.core.models.pieces import Prototypes
 from linlab.core.run import Run
 from linlab.core.samples import Samples
-from linlab.core.scatter import Moments
+from linlab.numerics.kmeans import cluster_means
+from linlab.numerics.scatter import Moments
 
 
 class NearestMean(Method):

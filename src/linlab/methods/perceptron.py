@@ -8,7 +8,12 @@ import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
 
 from linlab.core.features import Seed
-from linlab.core.iterative import (
+from linlab.core.method import Method
+from linlab.core.run import Run
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.trace import Corrections, Segment, Trace, Update
+from linlab.numerics.kernels import add_sample, discriminant, fastest, squared_length
+from linlab.training.runner import (
     Epochs,
     Order,
     Pass,
@@ -20,11 +25,6 @@ from linlab.core.iterative import (
     visiting_orders,
     wrong_side,
 )
-from linlab.core.loops import add_sample, discriminant, fastest, squared_length
-from linlab.core.method import Method
-from linlab.core.run import Run
-from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.trace import Corrections, Segment, Trace, Update
 
 
 class Perceptron(Method):

@@ -7,13 +7,13 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from linlab.core.features import Seed
-from linlab.core.iterative import Epochs, descend, epoch_limit, pocketed
 from linlab.core.method import Method, PerClass, per_class
 from linlab.core.models.pieces import Pieces
 from linlab.core.run import Run
 from linlab.core.samples import Samples
 from linlab.core.trace import Trace
 from linlab.methods.linear_machine import corrections, judge
+from linlab.training.runner import Epochs, descend, epoch_limit, pocketed
 
 
 class Piecewise(Method):

@@ -9,7 +9,14 @@ import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
 
 from linlab.core.features import Seed
-from linlab.core.iterative import (
+from linlab.core.method import Method
+from linlab.core.run import Run
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.core.trace import Corrections, Trace, Update
+from linlab.numerics.kernels import add_sample, discriminant, fastest
+from linlab.numerics.scatter import squared_lengths
+from linlab.support.errors import Inapplicable
+from linlab.training.runner import (
     Epochs,
     Order,
     Pass,
@@ -20,12 +27,6 @@ from linlab.core.iterative import (
     visiting_orders,
     wrong_side,
 )
-from linlab.core.loops import add_sample, discriminant, fastest
-from linlab.core.method import Inapplicable, Method
-from linlab.core.run import Run
-from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.scatter import squared_lengths
-from linlab.core.trace import Corrections, Trace, Update
 
 
 class Relaxation(Method):

@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Discriminator, Field, Tag, field_validator
 
-from linlab.core.loops import fastest
-from linlab.core.method import Inapplicable, Method
+from linlab.core.method import Method
 from linlab.core.models.tree import NONE, Tree, along
 from linlab.core.run import Run, Status
-from linlab.core.samples import Floats, Indices, Samples, blocks
-from linlab.core.scatter import group_sums
-from linlab.support.errors import InputError, suggest
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.numerics.arrays import blocks
+from linlab.numerics.kernels import fastest
+from linlab.numerics.scatter import group_sums
+from linlab.support.errors import Inapplicable, InputError, suggest
 from linlab.support.settings import Settings
 
 TEST = re.compile(r"\s*(.+?)\s*(?:<=|≤)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*")

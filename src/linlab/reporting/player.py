@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from linlab.core.geometry import Box, bounding_box, clip, corners, widened
 from linlab.core.samples import Floats, Samples
-from linlab.core.thinning import evenly
+from linlab.numerics.arrays import evenly_spaced
+from linlab.numerics.geometry import Box, bounding_box, clip, corners, widened
 from linlab.reporting.markdown import number, vector
 from linlab.store.datasets import StoredData
 from linlab.store.runs import StoredRun
@@ -50,9 +50,9 @@ def player(data: StoredData, run: StoredRun, lang: str) -> Markup:
     samples, words = data.samples, WORDS[lang]
     if samples.dimension != 2 or not run.moves_a_line or len(run.path) < 2:
         return Markup()
-    shown = samples.subset(evenly(len(samples), MOST_POINTS))
+    shown = samples.subset(evenly_spaced(len(samples), MOST_POINTS))
     box = widened(bounding_box(samples.X), WIDTH / HEIGHT)
-    rows = evenly(len(run.path), MOST_FRAMES).tolist()
+    rows = evenly_spaced(len(run.path), MOST_FRAMES).tolist()
     cut = {"thinned": len(rows) <= run.metrics["updates"], "sampled": len(shown) < len(samples)}
     show = {
         "size": [WIDTH, HEIGHT],

@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The errors that users are meant to see."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Something the user supplied is wrong. The message says what, where, and the likely fix."""
+
+
+class Inapplicable(Exception):
+    """Raised in `train` when the method or its settings do not fit the data; `fit` makes it a result."""
 
 
 def suggest(given: object, choices: Iterable[object]) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linlab.core.model import Model
-from linlab.core.samples import Floats, blocks
+from linlab.core.samples import Floats
+from linlab.numerics.arrays import blocks
 
 
 @dataclass(frozen=True, eq=False)

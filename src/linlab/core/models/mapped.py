@@ -9,7 +9,8 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from linlab.core.model import Model
-from linlab.core.samples import Floats, Indices, blocks
+from linlab.core.samples import Floats, Indices
+from linlab.numerics.arrays import blocks, squared_distances
 
 
 class FeatureMap(ABC):
@@ -121,14 +122,3 @@ class Mapped(Model):
                 return None
             weights = feature_map.weights_before(weights)
         return weights
-
-
-def squared_distances(X: Floats, points: Floats) -> Floats:
-    """(N, K), measured from the points' own centre so that a large offset costs no digits."""
-    centre = points.mean(axis=0)
-    points, squares = points - centre, np.empty((len(X), len(points)))
-    for block in blocks(len(X), max(points.shape)):
-        near = X[block] - centre
-        squares[block] = np.einsum("ij,ij->i", near, near)[:, None] - 2 * near @ points.T
-    squares += np.einsum("ij,ij->i", points, points)
-    return np.maximum(squares, 0, out=squares)

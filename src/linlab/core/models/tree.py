@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linlab.core.model import Model
-from linlab.core.samples import Floats, Indices, blocks
+from linlab.core.samples import Floats, Indices
+from linlab.numerics.arrays import blocks
 
 NONE = -1
 

@@ -13,12 +13,12 @@ from linlab.core.method import Method
 from linlab.core.model import Hyperplane
 from linlab.core.models.votes import PairVote, RestVote
 from linlab.core.samples import Floats, Indices, Samples, augment
-from linlab.core.separation import separating_weights
 from linlab.grading.assignment import Task
 from linlab.grading.diagnosis import conventions
 from linlab.grading.diagnosis.bank import FINAL, Bank, Entry
 from linlab.grading.diagnosis.trial import Brief, Replay, Trial
 from linlab.grading.mistakes import MISTAKES
+from linlab.numerics.separation import separating_weights
 
 # Work is counted in passes over a small table, never in seconds, so that marks are the same on any machine.
 CONVENTIONS_WORK = 40_000

@@ -11,8 +11,9 @@ from linlab.core.method import Method
 from linlab.core.model import Model
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Indices, Samples, augment
-from linlab.core.trace import Forgotten, blocks
+from linlab.core.trace import Forgotten
 from linlab.grading.marked import Convention
+from linlab.numerics.arrays import blocks
 from linlab.support.wording import Text
 
 NEAR_TIE = 1e-6

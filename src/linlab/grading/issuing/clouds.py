@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from linlab.core.samples import Indices, Samples
-from linlab.core.separation import separating_weights
+from linlab.numerics.separation import separating_weights
 
 Key = tuple[str | int, ...]
 

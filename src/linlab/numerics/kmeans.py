@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from linlab.core.models.mapped import squared_distances
-from linlab.core.samples import Floats
-from linlab.core.scatter import group_sums
+from linlab.numerics.arrays import Floats, squared_distances
+from linlab.numerics.scatter import group_sums
 
 STARTS = 5
 MOST_ROUNDS = 50

@@ -5,14 +5,18 @@
 α and β = 1 − α are the multipliers of s and ξ. The optimum has αs = βξ = 0.
 """
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from linlab.core.models.mapped import Standardised
-from linlab.core.samples import Floats, Indices, Samples, blocks
-from linlab.core.scatter import Moments
+from linlab.numerics.arrays import Floats, Indices, blocks
+from linlab.numerics.scatter import Moments
+
+if TYPE_CHECKING:
+    from linlab.core.samples import Samples
 
 MOST_STEPS = 200
 GAP = 1e-10  # between the objective and the bound under it, as a share of the objective
@@ -27,10 +31,11 @@ def soft_margin(samples: Samples, penalty: float) -> tuple[Floats, Indices, bool
         w = basis @ a[1:]
         return np.concatenate([[a[0] - w @ moments.mean], w]), support, settled
     # Small features are not scaled up: their weights' cost keeps the equations well-conditioned.
-    frame = Standardised(moments.mean, np.maximum(moments.spread(), 1 / np.sqrt(penalty * len(samples))))
-    costs = np.concatenate([[0], 1 / (penalty * frame.scale**2)])
-    a, support, settled = _descend(replace(samples, X=frame.apply(samples.X)), costs)
-    return frame.weights_before(a), support, settled
+    scale = np.maximum(moments.spread(), 1 / np.sqrt(penalty * len(samples)))
+    costs = np.concatenate([[0], 1 / (penalty * scale**2)])
+    a, support, settled = _descend(replace(samples, X=(samples.X - moments.mean) / scale), costs)
+    w = a[1:] / scale
+    return np.concatenate([a[:1] - w @ moments.mean[:, None], w]), support, settled
 
 
 def _descend(samples: Samples, costs: Floats) -> tuple[Floats, Indices, bool]:

@@ -9,11 +9,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from linlab.core.forecast import forecast
-from linlab.core.samples import Floats, Indices
+from linlab.numerics.arrays import Floats, Indices, evenly_spaced
+from linlab.numerics.first_guess import first_guess
 
 SLACK = 1e-9
-WIDE = 100  # columns from which a forecast pays
+WIDE = 100  # columns from which a first guess pays
 PRUNING_ROUNDS = 40  # after these the working set only grows, which rules out a cycle
 
 
@@ -39,16 +39,16 @@ def solve(A: Rows, start: Indices | None = None, any_will_do: bool = False) -> S
     enough = 0.1 if any_will_do else 1 - SLACK
     count, width = A.shape
     batch = max(100, width)
-    working = spaced(count, 2 * batch)
+    working = evenly_spaced(count, 2 * batch, with_last=False)
     if isinstance(A, np.ndarray) and WIDE < width < 2 * count:
-        guess = forecast(A, A[spaced(count, 3 * width)], min(enough, 0.9))
+        guess = first_guess(A, A[evenly_spaced(count, 3 * width, with_last=False)], min(enough, 0.9))
         margins = A @ guess
         close = np.sort(_least(margins, int((margins < 1).sum()) + width // 4))
         if any_will_do and margins.min() >= enough:
             return Solution(guess, close, np.full(len(close), 1 / len(close)))
-        working = close[spaced(len(close), 2 * batch)]
+        working = close[evenly_spaced(len(close), 2 * batch, with_last=False)]
     elif start is not None and len(working) < count:
-        working = np.union1d(start, spaced(count, batch))
+        working = np.union1d(start, evenly_spaced(count, batch, with_last=False))
     rounds = 0
     while True:
         a, support, coefficients = solve_whole(A[working])
@@ -104,11 +104,6 @@ def _shortest_meeting(A: Floats) -> Floats | None:
     with np.errstate(all="ignore"):
         a = Q @ solve_triangular(R, np.ones(len(A)), trans="T", check_finite=False)
     return a if np.isfinite(a).all() else None
-
-
-def spaced(count: int, most: int) -> Indices:
-    """All of `count` rows, or `most` of them evenly spaced."""
-    return np.arange(count) if count <= most else np.arange(most) * count // most
 
 
 def _least(values: Floats, most: int) -> Indices:

@@ -13,9 +13,11 @@ import numpy as np
 from pydantic import Field
 
 from linlab.core.model import Hyperplane, Model
-from linlab.core.run import Inapplicable, Run, Status
-from linlab.core.samples import Floats, Indices, Samples, all_finite
+from linlab.core.run import Run, Status
+from linlab.core.samples import Floats, Indices, Samples
 from linlab.core.trace import Segment, Trace
+from linlab.numerics.arrays import all_finite
+from linlab.support.errors import Inapplicable
 
 MOST_EPOCHS = 10_000_000
 VISITS = 10_000_000  # sample visits that a run without `max_epochs` aims to stay under

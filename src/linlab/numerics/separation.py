@@ -1,13 +1,18 @@
 """Whether a hyperplane separates ω1 from the rest, and the one that does so most widely."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from linlab.core.inequalities import Solution, solve, spaced
-from linlab.core.samples import Floats, Indices, Samples, blocks
+from linlab.numerics.arrays import Floats, Indices, blocks, evenly_spaced
+from linlab.numerics.inequalities import Solution, solve
+
+if TYPE_CHECKING:
+    from linlab.core.samples import Samples
 
 ROUNDING = float(np.finfo(float).eps)
 MOST_ZOOMS = 4
@@ -29,7 +34,7 @@ class Frame:
     @classmethod
     def around(cls, X: Floats, flat: Floats | float = 1.0) -> Self:
         """`flat` is the scale of a constant column."""
-        some = X[spaced(len(X), 255)]
+        some = X[evenly_spaced(len(X), 255, with_last=False)]
         centre = np.sort(some, axis=0)[len(some) // 2]
         reach = np.maximum(X.max(axis=0) - centre, centre - X.min(axis=0))
         # The second term keeps a column that varies by rounding alone from looking informative.

@@ -4,15 +4,20 @@ One Gram matrix is the quick way to a scatter matrix, but it squares the conditi
 that would cost digits, the scatter is taken from a QR factorisation of the centred samples instead.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from linlab.core.run import Inapplicable
-from linlab.core.samples import BLOCK, Floats, Indices, Samples, blocks
+from linlab.numerics.arrays import BLOCK, Floats, Indices, blocks
+from linlab.support.errors import Inapplicable
+
+if TYPE_CHECKING:
+    from linlab.core.samples import Samples
 
 EPSILON = np.finfo(float).eps
 WORST_GRAM_CONDITION = 1e6  # leaves ten digits
@@ -81,7 +86,7 @@ class Moments:
     def _real(self, spread: Floats) -> Floats:
         return spread * (spread > 16 * EPSILON * np.abs(self.mean))
 
-    def scatter(self, within: bool) -> "Scatter":
+    def scatter(self, within: bool) -> Scatter:
         """The scatter within the classes, S_w, or the total scatter."""
         N, d = self.samples.X.shape
         if min(N, d) > MOST_FEATURES:
@@ -99,7 +104,7 @@ class Moments:
                 return GramScatter(unit, scaled)
         return self._factored(within, unit)
 
-    def _factored(self, within: bool, unit: Floats) -> "Scatter":
+    def _factored(self, within: bool, unit: Floats) -> Scatter:
         R: Any = np.empty((0, len(unit)))
         for block in self.blocks():
             R = np.vstack([R, self.centred(block, within) * unit])

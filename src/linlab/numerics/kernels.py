@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from linlab.core.samples import Floats
+from linlab.numerics.arrays import Floats, Indices
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
@@ -106,3 +106,17 @@ def squared_length(X: Floats, i: int) -> float:
     for j in range(X.shape[1]):
         total += X[i, j] * X[i, j]
     return total
+
+
+def accumulate(A: Floats, X: Floats, rows: Indices, steps: Floats, offsets: Indices) -> Floats:
+    """Add the updates to A as training did, to the same bits, and keep the sums at these offsets."""
+    found, kept = np.empty((len(offsets), *A.shape)), 0
+    for made in range(len(rows)):
+        for k in range(len(A)):
+            if steps[made, k] != 0:
+                add_sample(A[k], steps[made, k], X, rows[made])
+        if made == offsets[kept]:
+            for k, j in np.ndindex(A.shape):  # numba takes seconds to compile `found[kept] = A`
+                found[kept, k, j] = A[k, j]
+            kept += 1
+    return found

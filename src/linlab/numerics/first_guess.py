@@ -6,14 +6,14 @@ takes them one by one (Keerthi and DeCoste, "A modified finite Newton method", 2
 
 import numpy as np
 
-from linlab.core.samples import Floats, blocks
+from linlab.numerics.arrays import Floats, blocks
 
 MOST_STEPS = 80
 SETTLED = 0.02  # rows that may still change sides in a step, for each column
 STUCK = 1e-4  # a ridge term this far below the shortfalls is not what holds them up
 
 
-def forecast(A: Floats, some: Floats, enough: float) -> Floats:
+def first_guess(A: Floats, some: Floats, enough: float) -> Floats:
     """An a with A·a ≥ `enough`, or the least bad one. `some` of A's rows are tried first."""
     squares = np.einsum("ij,ij->j", some, some)
     a, ridge = np.zeros(A.shape[1]), float(np.median(squares[squares > 0])) / 30

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linlab.core.samples import Floats
+from linlab.numerics.arrays import Floats
 
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 

@@ -1,0 +1,44 @@
+"""Small helpers for large arrays."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.integer]
+
+BLOCK = 250_000  # numbers in a temporary array
+
+
+def blocks(count: int, width: int) -> Iterator[slice]:
+    """Slices of `count` rows, so short that a temporary array of this width stays small."""
+    size = max(1, BLOCK // width)
+    return (slice(first, min(first + size, count)) for first in range(0, count, size))
+
+
+def all_finite(array: Floats) -> bool:
+    """As a rule one BLAS pass, and no array of flags."""
+    numbers = array.ravel("K")
+    return math.isfinite(np.vdot(numbers, numbers)) or bool(np.isfinite(numbers).all())
+
+
+def squared_distances(X: Floats, points: Floats) -> Floats:
+    """(N, K), measured from the points' own centre so that a large offset costs no digits."""
+    centre = points.mean(axis=0)
+    points, squares = points - centre, np.empty((len(X), len(points)))
+    for block in blocks(len(X), max(points.shape)):
+        near = X[block] - centre
+        squares[block] = np.einsum("ij,ij->i", near, near)[:, None] - 2 * near @ points.T
+    squares += np.einsum("ij,ij->i", points, points)
+    return np.maximum(squares, 0, out=squares)
+
+
+def evenly_spaced(count: int, most: int, with_last: bool = True) -> Indices:
+    """All of `count` positions, or `most` of them at even steps from the first."""
+    if count <= most:
+        return np.arange(count)
+    return (
+        np.linspace(0, count - 1, most).round().astype(int) if with_last else np.arange(most) * count // most
+    )
