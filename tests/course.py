@@ -99,9 +99,9 @@ def markdown_of(folder, config, draw=False):
     from linlab.pipeline.report_plan import ReportPlan
     from linlab.store import paths
 
-    def run(spec, inputs=(), outputs=(), **named):
+    def run(function, spec, inputs=(), outputs=(), **named):
         job = Job([folder / file for file in inputs], [folder / file for file in outputs] or [folder], named)
-        failure = execute(job, spec, folder / "job.log")
+        failure = execute(job, f"linlab.pipeline.jobs.{function}", spec, folder / "job.log")
         assert failure is None, (folder / "job.log").read_text()
 
     write_config(folder, config)
@@ -111,19 +111,23 @@ def markdown_of(folder, config, draw=False):
         ((slug, report),) = reports.names.items()
         for dataset in plan.datasets:
             at = SimpleNamespace(dataset=dataset)
-            run(plan.ingest(at), plan.raw_files(at))
-            run(plan.analyse(at), outputs=[paths.SEPARABILITY.format(dataset=dataset)])
+            run("ingest:ingest", plan.ingest(at), plan.raw_files(at))
+            run("analyse:analyse", plan.analyse(at), outputs=[paths.SEPARABILITY.format(dataset=dataset)])
         for dataset, variant in reports.runs(report):
-            run(plan.train(paths.slug(variant), SimpleNamespace(dataset=paths.slug(dataset))))
+            run("train:train", plan.train(paths.slug(variant), SimpleNamespace(dataset=paths.slug(dataset))))
         for study in reports.outlines[report].studies:
             at = {"report": slug, "study": study}
-            run(reports.study(SimpleNamespace(**at)), outputs=[paths.STUDY.format(**at)])
+            run("analyse:study", reports.study(SimpleNamespace(**at)), outputs=[paths.STUDY.format(**at)])
         for figure in map(paths.slug, reports.outlines[report].figures if draw else ()):
             stem = paths.FIGURE.format(report=slug, figure=figure)
             files = {format: folder / f"{stem}.{format}" for format in ("svg", "png")}
-            run(reports.figure(SimpleNamespace(report=slug, figure=figure)), **files)
+            run("draw:draw", reports.figure(SimpleNamespace(report=slug, figure=figure)), **files)
         for lang in reports.entries[report].languages:
-            run(reports.markdown(SimpleNamespace(report=slug, lang=lang)), outputs=[f"{lang}.md"])
+            run(
+                "report:compose",
+                reports.markdown(SimpleNamespace(report=slug, lang=lang)),
+                outputs=[f"{lang}.md"],
+            )
     return {lang: (folder / f"{lang}.md").read_text("utf-8") for lang in reports.entries[report].languages}
 
 

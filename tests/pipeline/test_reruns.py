@@ -82,3 +82,8 @@ def test_a_template_reruns_only_its_report(course):
 def test_a_deleted_history_is_made_again(course):
     (course.folder / "results/runs/overlap/batch/history.csv").unlink()
     assert course.build() == {"train/overlap/batch"}
+
+
+def test_the_code_that_a_rule_names_reruns_its_jobs(course):
+    course.append(course.source / "linlab/pipeline/jobs/draw.py", "# edited\n")
+    assert course.build() - REPORT == {"draw/note/batch", "draw/note/fisher"}

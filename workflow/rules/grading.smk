@@ -21,6 +21,7 @@ rule collect_hand_ins:
         "logs/grading/{assignment}/collect.log",
     priority: 1
     params:
+        function=versioned("linlab.pipeline.jobs.marking:collect"),
         spec=grading_plan.collect,
     run:
         workers.call(input, output, params, log)
@@ -36,6 +37,7 @@ rule mark:
         "logs/grading/{assignment}/mark-{part}.log",
     priority: 1  # the longest jobs, so they start first
     params:
+        function=versioned("linlab.pipeline.jobs.marking:mark"),
         spec=grading_plan.mark,
     run:
         workers.call(input, output, params, log)
@@ -51,6 +53,7 @@ rule export_grades:
     log:
         "logs/grading/{assignment}/export.log",
     params:
+        function=versioned("linlab.pipeline.jobs.grading:export"),
         spec=grading_plan.export,
     run:
         workers.call(input, output, params, log)
@@ -65,6 +68,7 @@ rule hand_out:
     log:
         "logs/grading/{assignment}/handouts.log",
     params:
+        function=versioned("linlab.pipeline.jobs.handouts:hand_out"),
         spec=grading_plan.hand_out,
     run:
         workers.call(input, output, params, log)

@@ -8,6 +8,7 @@ rule study:
     group:
         "train"
     params:
+        function=versioned("linlab.pipeline.jobs.analyse:study"),
         spec=report_plan.study,
     run:
         workers.call(input, output, params, log)
@@ -24,6 +25,7 @@ rule draw:
     group:
         "draw"
     params:
+        function=versioned("linlab.pipeline.jobs.draw:draw"),
         spec=report_plan.figure,
     run:
         workers.call(input, output, params, log)
@@ -39,6 +41,7 @@ rule compose:
     group:
         "render"
     params:
+        function=versioned("linlab.pipeline.jobs.report:compose"),
         spec=report_plan.markdown,
     run:
         workers.call(input, output, params, log)
@@ -55,6 +58,7 @@ rule render:
     group:
         "render"
     params:
+        function=versioned("linlab.pipeline.jobs.report:render"),
         spec=report_plan.render,
     run:
         workers.call(input, output, params, log)

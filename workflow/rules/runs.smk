@@ -11,6 +11,7 @@ rule ingest:
     group:
         "data"
     params:
+        function=versioned("linlab.pipeline.jobs.ingest:ingest"),
         spec=plan.ingest,
     run:
         workers.call(input, output, params, log)
@@ -26,6 +27,7 @@ rule analyse:
     group:
         "data"
     params:
+        function=versioned("linlab.pipeline.jobs.analyse:analyse"),
         spec=plan.analyse,
     run:
         workers.call(input, output, params, log)
@@ -45,6 +47,7 @@ for variant in plan.variants:
         group:
             "train"
         params:
+            function=versioned("linlab.pipeline.jobs.train:train"),
             spec=partial(plan.train, variant),
         run:
             workers.call(input, output, params, log)

@@ -7,6 +7,7 @@ rule site:
         "logs/site.log",
     localrule: True
     params:
+        function=versioned("linlab.pipeline.jobs.publish:publish"),
         spec=site_plan.spec,
     run:
         workers.call(input, output, params, log)

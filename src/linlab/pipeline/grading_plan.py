@@ -120,7 +120,7 @@ class GradingPlan:
         step = "handouts" if wildcards.file in (folder.KEY_PAGE, folder.KEY_TABLE) else "export"
         return receipt(self.names[wildcards.assignment], step)
 
-    def _spec(self, job: str, name: str, *inputs: str, undone: int = 0, **settings: object) -> str:
+    def _spec(self, name: str, *inputs: str, undone: int = 0, **settings: object) -> str:
         """The teacher's files are watched through stamps, not as inputs: Snakemake would miss a file that
         is replaced by an older one or changed within a folder, and take a brace in a name for a wildcard."""
         found = {what: self.find(name, what) for what in inputs}
@@ -128,7 +128,7 @@ class GradingPlan:
         stamps = [stamp(str(path)) for path in [*own, *found.values()] if path]
         settings |= {"file": str(self.files[name]), "out": str(self.out(name))}
         return spec(
-            job, self._methods(name), [*stamps, *stamps_of_untracked(TEMPLATES), undone], **found, **settings
+            self._methods(name), [*stamps, *stamps_of_untracked(TEMPLATES), undone], **found, **settings
         )
 
     def _methods(self, name: str) -> list[str]:
@@ -150,26 +150,20 @@ class GradingPlan:
     def collect(self, wildcards: Wildcards) -> str:
         name = self.names[wildcards.assignment]
         undone = self._undone(name, "collect", "hand-ins")
-        return self._spec("marking.collect", name, "submissions", "roster", "sheet", undone=undone)
+        return self._spec(name, "submissions", "roster", "sheet", undone=undone)
 
     def mark(self, wildcards: Wildcards) -> str:
         name = self.names[wildcards.assignment]
         code = code_digest("linlab.pipeline.jobs.marking", *self._methods(name))
-        return self._spec(
-            "marking.mark", name, undone=_installed(), marker=code, part=int(wildcards.part), parts=PARTS
-        )
+        return self._spec(name, undone=_installed(), marker=code, part=int(wildcards.part), parts=PARTS)
 
     def export(self, wildcards: Wildcards) -> str:
         name = self.names[wildcards.assignment]
-        return self._spec(
-            "grading.export", name, "overrides", "sheet", undone=self._undone(name, "export", "marks")
-        )
+        return self._spec(name, "overrides", "sheet", undone=self._undone(name, "export", "marks"))
 
     def hand_out(self, wildcards: Wildcards) -> str:
         name = self.names[wildcards.assignment]
-        return self._spec(
-            "handouts.hand_out", name, "roster", undone=self._undone(name, "handouts", "handouts")
-        )
+        return self._spec(name, "roster", undone=self._undone(name, "handouts", "handouts"))
 
 
 def receipt(name: str, step: str) -> str:

@@ -9,9 +9,9 @@ import time
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
+from pkgutil import resolve_name
 from queue import SimpleQueue
 from typing import Any
 
@@ -27,15 +27,15 @@ class Job:
     named: dict[str, Path]
 
 
-def execute(job: Job, spec: str, log: Path) -> str | None:
-    """Call the function that the spec names, with its settings. Returns the cause of a failure, in words."""
+def execute(job: Job, function: str, spec: str, log: Path) -> str | None:
+    """Call the function with the spec's settings. Returns the cause of a failure, in words."""
     try:
         with (
             log.open("w", encoding="utf-8", errors="backslashreplace") as stream,
             redirect_stdout(stream),
             redirect_stderr(stream),
         ):
-            _call(job, json.loads(spec))
+            _call(job, function, json.loads(spec))
     except InputError as error:
         return str(error)
     except Exception as error:
@@ -44,12 +44,11 @@ def execute(job: Job, spec: str, log: Path) -> str | None:
     return None
 
 
-def _call(job: Job, order: dict[str, Any]) -> None:
-    module, _, function = order["job"].rpartition(".")
+def _call(job: Job, function: str, order: dict[str, Any]) -> None:
     started = time.perf_counter()
-    print(order["job"], json.dumps(order["settings"], ensure_ascii=False))
+    print(function, json.dumps(order["settings"], ensure_ascii=False))
     try:
-        getattr(import_module(f"linlab.pipeline.jobs.{module}"), function)(job, **order["settings"])
+        resolve_name(function)(job, **order["settings"])
     except InputError:
         raise
     except Exception:
@@ -65,7 +64,7 @@ def collect_garbage_rarely() -> None:
 
 def serve(build: Connection) -> None:
     """Run the build's jobs. A build that is killed cannot stop its workers, so each listens for its end."""
-    orders: SimpleQueue[tuple[Job, str, Path]] = SimpleQueue()
+    orders: SimpleQueue[tuple[Job, str, str, Path]] = SimpleQueue()
 
     def listen() -> None:
         try:

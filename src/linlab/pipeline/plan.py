@@ -45,16 +45,15 @@ class Plan:
         name = self.datasets[wildcards.dataset]
         entry = self.config.datasets[name]
         source = entry.model_dump(mode="json", exclude={"public", "evaluate"}, exclude_defaults=True)
-        return spec("ingest.ingest", stamps=stamps_of_untracked(entry.files()), name=name, source=source)
+        return spec(stamps=stamps_of_untracked(entry.files()), name=name, source=source)
 
     def analyse(self, wildcards: Wildcards) -> str:
-        return spec("analyse.analyse", name=self.datasets[wildcards.dataset])
+        return spec(name=self.datasets[wildcards.dataset])
 
     def train(self, variant_slug: str, wildcards: Wildcards) -> str:
         dataset, variant = self.datasets[wildcards.dataset], self.variants[variant_slug]
         evaluation = self.config.datasets[dataset].evaluate
         return spec(
-            "train.train",
             self.code_of([variant]),
             dataset=dataset,
             variant=variant,

@@ -40,7 +40,6 @@ class ReportPlan:
     def study(self, wildcards: Wildcards) -> str:
         _, item = self._item(wildcards.report, "studies", wildcards.study)
         return spec(
-            "analyse.study",
             [module := f"{STUDIES}.{item.kind}", *self.plan.code_of(item.variants)],
             module=module,
             dataset=item.dataset,
@@ -60,7 +59,7 @@ class ReportPlan:
         report, item = self._item(wildcards.report, "figures", wildcards.figure)
         module = f"{FIGURES}.{item.kind}"
         subject = {"report": report, "dataset": item.dataset, "variants": item.variants, "study": item.study}
-        return spec("draw.draw", [module], module=module, subject=subject, options=item.model_extra)
+        return spec([module], module=module, subject=subject, options=item.model_extra)
 
     def markdown_inputs(self, wildcards: Wildcards) -> list[str]:
         name = self.names[wildcards.report]
@@ -76,7 +75,6 @@ class ReportPlan:
         name, config = self.names[wildcards.report], self.plan.config
         entry, outline = self.entries[name], self.outlines[name]
         return spec(
-            "report.compose",
             self.plan.code_of(entry.variants),
             stamps_of_untracked(self._texts(name, wildcards.lang)),
             name=name,
@@ -105,7 +103,7 @@ class ReportPlan:
         stamps = stamps_of_untracked(map(find_template, LAYOUTS[wildcards.format]))
         if pandoc := find_pandoc():  # conda's has no version among the Python libraries
             stamps.append(Path(pandoc).stat().st_mtime_ns)
-        return spec("report.render", stamps=stamps, format=wildcards.format)
+        return spec(stamps=stamps, format=wildcards.format)
 
     def _texts(self, report: str, lang: str) -> list[Path]:
         return [self._template(report, f"{lang}.md"), *partials()]

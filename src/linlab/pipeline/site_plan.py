@@ -57,7 +57,7 @@ class SitePlan:
         files = [file for each in still_open.values() for file in (each.path, *each.data_files())]
         stamps = [stamp(os.path.relpath(file)) for file in files] + stamps_of_untracked(PAGES)
         assignments = {name: os.path.relpath(each.path) for name, each in still_open.items()}
-        return spec("publish.publish", stamps=stamps, listing=listing, assignments=assignments)
+        return spec(stamps=stamps, listing=listing, assignments=assignments)
 
     def _open_assignments(self) -> dict[str, Assignment]:
         """Also those that lie with the config and are not listed in it yet, or any more."""

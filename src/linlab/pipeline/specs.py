@@ -1,11 +1,11 @@
-"""A job's one parameter: its own settings and a digest of its code and libraries, as sorted JSON.
+"""A job's two parameters: the function that it runs, and its spec. Each holds a digest of the code behind it.
 
-Snakemake reruns a job when this text changes. It would not notice an edit to imported code.
+Snakemake reruns a job when either text changes. It would not notice an edit to imported code.
 """
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import distributions
@@ -17,12 +17,17 @@ from linlab.support.shipped import PACKAGE
 IMPORT = re.compile(rb"^\s*from (linlab[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-def spec(job: str, code: Iterable[str] = (), stamps: Iterable[int] = (), **settings: Any) -> str:
-    """`job` is "module.function" under pipeline/jobs; `code` names modules that it loads by name;
+def versioned(function: str) -> Callable[[Any], str]:
+    """`function` is "module:name". Only the worker imports it, which keeps planning light."""
+    return lambda wildcards: f"{function}@{code_digest(function.partition(':')[0])}"
+
+
+def spec(code: Iterable[str] = (), stamps: Iterable[int] = (), **settings: Any) -> str:
+    """The function's settings, as sorted JSON. `code` names modules that it loads by name;
     `stamps` stand for inputs that Snakemake cannot track."""
-    digest = code_digest(f"linlab.pipeline.jobs.{job.rpartition('.')[0]}", *sorted(set(code)))
+    digest = code_digest(*sorted(set(code)))
     digest += "".join(f"+{stamp}" for stamp in stamps)
-    return json.dumps({"job": job, "code": digest, "settings": settings}, sort_keys=True)
+    return json.dumps({"code": digest, "settings": settings}, sort_keys=True)
 
 
 def tracked(files: Iterable[str | Path]) -> list[str]:

@@ -42,9 +42,9 @@ class Worker:
                 start_new_session=True,
             )
 
-    def run(self, job: Job, spec: str, log: Path) -> str | None:
+    def run(self, job: Job, function: str, spec: str, log: Path) -> str | None:
         try:
-            self.connection.send((job, spec, log))
+            self.connection.send((job, function, spec, log))
             return self.connection.recv()
         except (EOFError, OSError):
             self.end()
@@ -78,12 +78,13 @@ class Workers:
         atexit.register(self._end)
 
     def call(self, input: Any, output: Any, params: Any, log: Any) -> None:
-        """Run a rule's job. `params.spec` says which function, and with what settings."""
+        """Run a rule's job: `params.function`, with the settings in `params.spec`."""
         named = {key: Path(file) for key, file in [*input.items(), *output.items()] if isinstance(file, str)}
         job = Job([Path(file) for file in input], [Path(file) for file in output], named)
+        function = params.function.partition("@")[0]
         with self.places:
             self.busy.add(worker := self._take())
-            failure = STOPPED if self.stopped else worker.run(job, str(params.spec), Path(log[0]))
+            failure = STOPPED if self.stopped else worker.run(job, function, str(params.spec), Path(log[0]))
             self.busy.remove(worker)
             if self.warm and not failure:
                 self.idle.append(worker)
