@@ -171,12 +171,14 @@ def test_programs_past_the_limit_are_left_out():
     ran, left = run_scripts({"main.py": b"w = [1, 2]", "long.py": b"x = 1\n" * 3_000_000})
     assert values(ran) == [[1, 2]]
     assert (left.file, left.outcome.status) == ("long.py", "not-run")
-    assert "1,000,000 characters" in left.outcome.message
+    assert "1,000,000 characters" in left.outcome.message["en"]
 
 
 @needs_octave
 def test_too_many_matlab_functions():
-    assert "200 functions" in run("x = 1;\n" + "function f\nend\n" * 20_000, name="main_m").outcome.message
+    assert (
+        "200 functions" in run("x = 1;\n" + "function f\nend\n" * 20_000, name="main_m").outcome.message["en"]
+    )
 
 
 @cases("source", brackets="(" * 100_000, signs="-" * 100_000 + "1", sum="1" + "+1" * 100_000)

@@ -1,6 +1,7 @@
 """Each guard, tried by a small program against the test's own files, listeners and processes."""
 
 import os
+import re
 import shutil
 import site
 import socket
@@ -29,9 +30,7 @@ from tests.grading.sandbox.hand_ins import (
 
 def refused(statement):
     outcome = run(f"import os, socket, subprocess, resource\n{statement}").outcome
-    return outcome.status == "crashed" and (
-        "PermissionError" in outcome.message or "not allowed" in outcome.message
-    )
+    return outcome.status != "finished" and re.search("PermissionError|not allowed", outcome.message["en"])
 
 
 @pytest.fixture
@@ -132,15 +131,16 @@ def test_a_course_folder_that_holds_the_environment_stays_closed(tmp_path):
     (tmp_path / "secret").write_text("x")
     targets = [str(packages / "library.py"), str(packages / "linlab/api.py"), str(tmp_path / "secret")]
     grader = f"""
-from linlab.grading.sandbox import run_scripts, sandbox
-assert '.venv' in sandbox.__file__
+from linlab.grading.sandbox import run_scripts, running
+assert '.venv' in running.__file__
 for target in {targets}:
-    print(run_scripts({{'a.py': f'open({{target!r}}).read()'.encode()}})[0].outcome.message[:15])
+    (run,) = run_scripts({{'a.py': f'open({{target!r}}).read()'.encode()}})
+    print(run.outcome.message["en"].count("PermissionError"))
 """
     done = subprocess.run(
-        [tmp_path / ".venv/bin/python", "-c", grader], cwd=tmp_path, capture_output=True, text=True
+        [tmp_path / ".venv/bin/python", "-E", "-c", grader], cwd=tmp_path, capture_output=True, text=True
     )
-    assert done.stdout.splitlines() == ["", "PermissionError", "PermissionError"], done.stderr
+    assert done.stdout.splitlines() == ["0", "1", "1"], done.stderr
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_a_forged_report_is_only_data(forged):
 def test_nothing_of_an_unseen_call_comes_back_as_text():
     spy = "def train(X, y):\n    print(X)\n    if y[0] > 0: raise ValueError(X)"
     (execution,) = call_functions(files(main_py=spy), [EASY], unseen=True)
-    assert (execution.printed, execution.outcome.message, execution.outcome.line) == ("", "", None)
+    assert (execution.printed, execution.outcome.message["en"], execution.outcome.line) == ("", "", None)
     assert execution.outcome.status == "crashed"
 
 
@@ -237,13 +237,17 @@ def is_alive(process):
 )
 def test_without_a_guard_nothing_runs(guard, monkeypatch, tmp_path):
     broken = f"import landlockpy, seccompy; {guard} = lambda *_: open('');"
-    monkeypatch.setattr(confinement, "START", sandbox.START.replace("import guest", f"{broken} import guest"))
+    monkeypatch.setattr(
+        confinement, "START", confinement.START.replace("import guest", f"{broken} import guest")
+    )
     stop_wardens()
     try:
         outcome = run(f"open({str(tmp_path / 'ran')!r}, 'w')").outcome
     finally:
         stop_wardens()
-    assert outcome.status == "not-run" and "cannot be confined" in outcome.message
+    assert (
+        outcome.status == "not-run" and "cannot be confined" in outcome.message["en"] and outcome.by_machine
+    )
     assert not list(tmp_path.iterdir())
 
 
@@ -259,7 +263,7 @@ if os.getuid() == 0:
 if not os.access(os.__file__, os.R_OK):
     exit(77)
 for source in (b"print(1)", b"open('{key.name}')"):
-    print(run_scripts({{'a.py': source}})[0].outcome.message[:15])
+    print(run_scripts({{'a.py': source}})[0].outcome.message["en"].count("PermissionError"))
 """
         environment = os.environ | {"TMPDIR": "/tmp"}
         done = subprocess.run(
@@ -267,7 +271,7 @@ for source in (b"print(1)", b"open('{key.name}')"):
         )
     if done.returncode == 77:
         pytest.skip("this Python is installed where only root can read it")
-    assert done.stdout.splitlines() == ["", "PermissionError"], done.stderr
+    assert done.stdout.splitlines() == ["0", "1"], done.stderr
 
 
 @needs_octave

@@ -87,6 +87,9 @@ def test_a_time_limit_keeps_only_what_has_settled():
         ("w = 1;\nw(2, 2)", "crashed", 2),
         ("w = 1;\nw = (2;", "crashed", 2),
         ("t = readtable('dhs.csv');", "not-run", 1),
+        ("m = fitcdiscr(1, 2);", "not-run", 1),
+        ("load mine.mat", "not-run", 1),
+        ("k = k + 1;", "crashed", 1),
         ("rate = input('rate? ');", "not-run", None),
         ("f(1);\nfunction f(x)\narguments\nx double\nend\nx(2)\nend", "crashed", 6),
         ("a = ones(30000);", "memory-limit", None),
@@ -94,7 +97,7 @@ def test_a_time_limit_keeps_only_what_has_settled():
 )
 def test_outcomes(source, status, line):
     outcome = run(source, name="a_m").outcome
-    assert (outcome.status, outcome.line) == (status, line) and "/" not in outcome.message
+    assert (outcome.status, outcome.line) == (status, line) and "/" not in outcome.message["en"]
 
 
 @needs_octave
@@ -110,4 +113,5 @@ def test_without_octave(monkeypatch):
     hand_in = files(train_m=TRAIN, main_m=SCRIPT)
     assert defines(hand_in, "train")
     for execution in (*run_scripts(hand_in), *call_functions(hand_in, [EASY, EASY])):
-        assert execution.outcome.status == "not-run" and "Octave" in execution.outcome.message
+        assert execution.outcome.status == "not-run" and "Octave" in execution.outcome.message["en"]
+        assert execution.outcome.by_machine

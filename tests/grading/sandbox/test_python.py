@@ -124,7 +124,10 @@ def test_locals_attributes_and_histories_are_found():
 
 def test_a_crash_keeps_what_was_there():
     execution = run("def main():\n    w = [1, -2, 0]\n    return w[3]\nmain()")
-    assert (execution.outcome.message, execution.outcome.line) == ("IndexError: list index out of range", 3)
+    assert (execution.outcome.message["en"], execution.outcome.line) == (
+        "IndexError: list index out of range",
+        3,
+    )
     assert values(execution) == [ANSWER]
 
 
@@ -233,10 +236,19 @@ def test_notebook():
 @pytest.mark.parametrize(
     ("source", "status", "words"),
     [
-        ("import torch_of_tomorrow", "not-run", "torch_of_tomorrow"),
+        ("import torch_of_tomorrow as t\nt.ones(1)", "not-run", "torch_of_tomorrow"),
         ("rate = float(input('rate? '))", "not-run", "keyboard"),
         ("while input() != 'q': pass", "not-run", "keyboard"),
         ("print 'w'", "not-run", "Python 2"),
+        ("import numpy as np\nnp.gone(1)", "not-run", "version"),
+        ("import numpy as np\nnp.eye(2, gone=1)", "not-run", "version"),
+        ("from numpy import gone\ngone()", "not-run", "version"),
+        ("import pandas as pd\npd.DataFrame().gone()", "not-run", "version"),
+        ("import numpy as np\nnp.loadtxt('mine.txt')", "not-run", "not handed in"),
+        ("open('D:/mine.txt')", "not-run", "not handed in"),
+        ("def f(): pass\nf(rate=1)", "crashed", "TypeError"),
+        ("class Model: pass\nModel().w", "crashed", "AttributeError"),
+        ("import numpy as np\nnp.ones(2) @ np.ones(3)", "crashed", "ValueError"),
         ("w = (", "crashed", "SyntaxError"),
         ("def f(): f()\nf()", "crashed", "RecursionError"),
         ("exit()", "finished", ""),
@@ -244,7 +256,8 @@ def test_notebook():
 )
 def test_outcomes(source, status, words):
     outcome = run(source).outcome
-    assert outcome.status == status and words in outcome.message
+    assert outcome.status == status and words in outcome.message["en"] and not outcome.by_machine
+    assert outcome.message["zh"].isascii() == (status != "not-run")
 
 
 def test_empty_and_corrupt_files():

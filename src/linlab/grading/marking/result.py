@@ -56,17 +56,14 @@ class Result:
         if outcome.status == "finished":
             return self
         if outcome.status == "not-run":
-            why = say(f"The program was not run. {outcome.message}", f"程序未运行。{outcome.message}")
+            why = say(
+                f"The program could not be run to its end here. {outcome.message['en']}",
+                f"程序未能在评分环境中运行完毕。{outcome.message['zh']}",
+            )
             return replace(self.in_doubt(why), not_run=True, remarks=(*self.remarks, why))
         en, zh = (
             (f"{file}, line {outcome.line}", f"{file} 第 {outcome.line} 行") if outcome.line else (file, file)
         )
-        name, what = {
-            "crashed": ("crashed", outcome.message),
-            "time-limit": ("no-stop", "未在时限内结束。"),
-            "memory-limit": ("crashed", "占用的内存或线程过多。"),
-            "output-limit": ("no-stop", "输出过多。"),
-        }[outcome.status]
-        return replace(
-            self, faults=(*self.faults, Fault(name, say(f"{en}: {outcome.message}", f"{zh}：{what}")))
-        )
+        name = "no-stop" if outcome.status in ("time-limit", "output-limit") else "crashed"
+        what = say(f"{en}: {outcome.message['en']}", f"{zh}：{outcome.message['zh']}")
+        return replace(self, faults=(*self.faults, Fault(name, what)))

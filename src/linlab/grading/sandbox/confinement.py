@@ -16,6 +16,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from linlab.grading.sandbox.endings import MACHINE, CannotRun
 from linlab.grading.sandbox.results import Files, Limits
 
 HERE = Path(__file__).resolve().parent
@@ -33,10 +34,6 @@ START = (
     "import sys; sys.path += sys.argv[1:]; import guest.warden as warden; sys.path.pop();"
     "sys.dont_write_bytecode = True; warden.serve()"
 )
-
-
-class CannotRun(Exception):
-    """The machine or a limit of linlab's is the obstacle, not a fault in the program."""
 
 
 @dataclass(frozen=True)
@@ -90,9 +87,7 @@ class Warden:
         if line := self.process.stdout.readline():
             return json.loads(line)
         self.stop()
-        raise CannotRun(
-            "Programs cannot be confined on this machine: that needs Linux with Landlock and seccomp."
-        )
+        raise CannotRun(MACHINE["confinement"])
 
     def _ask(self, order: object) -> Any:
         assert self.process.stdin

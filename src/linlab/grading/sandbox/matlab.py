@@ -2,17 +2,19 @@
 
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 
 from linlab.core.samples import Floats
-from linlab.grading.sandbox.confinement import HERE, CannotRun, Job
+from linlab.grading.sandbox.confinement import HERE, Job
+from linlab.grading.sandbox.endings import MACHINE, CannotRun
 from linlab.grading.sandbox.matlab_syntax import Function, Outline, outline
 from linlab.grading.sandbox.results import Call, Files
-from linlab.grading.sandbox.sources import MOST_CALLS, seed_of, users
+from linlab.grading.sandbox.sources import MOST_CALLS, is_submit, seed_of, users
+from linlab.support.wording import say
 
 SCRIPT = "linlab_script"
 MOST_FUNCTIONS, MOST_LINES = 200, 50_000
@@ -49,7 +51,17 @@ _STATEMENT = re.compile(
 
 
 def defines(file: str, source: str, function: str) -> bool:
-    return function in _named(file, outline(source))
+    """And not as a stub."""
+    parts = outline(source)
+    found = _named(file, parts).get(function)
+    return bool(found and not re.fullmatch(r"\s*+\w+ = \[\];\s*", parts.code[found.body : found.close]))
+
+
+def own_names(sources: Mapping[str, str]) -> set[str]:
+    """Of its variables and functions."""
+    outlines = [outline(source) for source in sources.values()]
+    headers = [parts.code[each.start : each.body] for parts in outlines for each in parts.functions]
+    return _assigned(parts.code for parts in outlines) | set(re.findall(r"\w+", " ".join(headers)))
 
 
 def scripts(sources: Mapping[str, str]) -> list[str]:
@@ -76,7 +88,7 @@ def origin(file: str, sources: Mapping[str, str], reported: str) -> str:
 def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, files: Files) -> Job:
     found = shutil.which("octave-cli")
     if not found:
-        raise CannotRun("MATLAB programs need Octave, which is not installed.")
+        raise CannotRun(MACHINE["no-octave"])
     octave = Path(found).resolve()
     prefix, folder = octave.parents[1], PurePosixPath(file).parent
     home = "/".join([".", *[".."] * len(folder.parts)])
@@ -84,7 +96,12 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
     sources = {name: _with_local_paths(_for_octave(source), here) for name, source in sources.items()}
     for name, source in sources.items():
         if source.count("\n") > MOST_LINES or len(outline(source).functions) > MOST_FUNCTIONS:
-            raise CannotRun(f"{name} has more than {MOST_LINES:,} lines or {MOST_FUNCTIONS} functions.")
+            raise CannotRun(
+                say(
+                    f"{name} has more than {MOST_LINES:,} lines or {MOST_FUNCTIONS} functions.",
+                    f"{name} 超过了 {MOST_LINES:,} 行或 {MOST_FUNCTIONS} 个函数。",
+                )
+            )
     texts = {name: _whole(source, watched=calls is None) for name, source in sources.items() if name != file}
     texts |= {
         str(folder / f"{name}.m"): text for name, text in _taken_apart(file, sources[file], calls is None)
@@ -92,7 +109,12 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
     texts[".linlab/linlab_job.m"] = "\n".join(_driver(file, sources, calls))
     start = f"linlab_home = canonicalize_file_name('{home}'); source([linlab_home '/.linlab/start.m'])"
     return Job(
-        {**_tools(), file: b"", **{name: text.encode() for name, text in texts.items()}},
+        {
+            **_tools(),
+            **dict.fromkeys(filter(is_submit, files), _tools()[".linlab/submit.m"]),
+            file: b"",
+            **{name: text.encode() for name, text in texts.items()},
+        },
         folder=str(folder),
         steps=1 + len(calls or ()),
         command=(str(octave), "--norc", "--quiet", "--no-history", "--no-line-editing", "--eval", start),
@@ -181,10 +203,13 @@ def _driver(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None)
 
 def _set_in_loops(sources: Mapping[str, str]) -> set[str]:
     """At the time limit, these hold whatever the loop had reached, which differs from run to run."""
-    loops = (
+    return _assigned(
         parts.code[start:stop] for parts in map(outline, sources.values()) for start, stop in parts.loops
     )
-    assigned = (names for loop in loops for names, operator in _STATEMENT.findall(loop) if operator)
+
+
+def _assigned(codes: Iterable[str]) -> set[str]:
+    assigned = (names for code in codes for names, operator in _STATEMENT.findall(code) if operator)
     return set(re.findall(r"\w+", " ".join(assigned), re.A))
 
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from linlab.grading.sandbox.confinement import Job
 from linlab.grading.sandbox.results import Call, Files
-from linlab.grading.sandbox.sources import CELL, MOST_CALLS, seed_of, suffix, users
+from linlab.grading.sandbox.sources import CELL, MOST_CALLS, is_submit, seed_of, suffix, users
 from linlab.support.files import to_json
 
 # Imported once by the warden instead of once for each student.
@@ -19,11 +19,19 @@ _IMPORT = re.compile(r"^[ \t]*+(?:from[ \t.]++import|from|import) ++((?:\w++(?:,
 
 
 def defines(file: str, source: str, function: str) -> bool:
-    """By `def train(` or `train = perceptron`. Not parsed: a file with a syntax error counts."""
+    """By `def train(` or `train = perceptron`, and not as a stub. Not parsed: a syntax error counts."""
     name = re.escape(function)
+    code = re.sub(r"(?m)^[ \t]*+(#.*)?\n", "", f"{source}\n")
+    stub = r"X, y\):\n +return None\n(?![ \t])"
     return bool(
-        re.search(rf"(?m)^def[ \t]+{name}[ \t]*\(|^{name} *= *(lambda\b|[a-zA-Z_]\w* *(#|$))", source)
+        re.search(rf"(?m)^def[ \t]+{name}[ \t]*\((?!{stub})|^{name} *= *(lambda\b|[a-zA-Z_]\w* *(#|$))", code)
     )
+
+
+def own_names(sources: Mapping[str, str]) -> set[str]:
+    """Of its modules, classes and functions."""
+    defined = re.findall(r"\b(?:def|class)[ \t]++(\w+)", "\n".join(sources.values()))
+    return {"submit", "Outbox", *defined, *(PurePosixPath(file).stem for file in sources)}
 
 
 def scripts(sources: Mapping[str, str]) -> list[str]:
@@ -39,10 +47,11 @@ def scripts(sources: Mapping[str, str]) -> list[str]:
     return [file for file, source in sources.items() if not is_helper(file) or "__main__" in source]
 
 
-def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, _: Files) -> Job:
+def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, given: Files) -> Job:
     order = {"file": file, "sources": list(sources), "seed": seed_of(sources), "cell": CELL}
     cases = {} if calls is None else {"calls": [vars(call) for call in calls]}
     files = {
+        **dict.fromkeys(filter(is_submit, given), "from submit import submit"),
         **sources,
         ".linlab/job.json": to_json({**order, **cases, "most_calls": MOST_CALLS}, indent=None),
     }

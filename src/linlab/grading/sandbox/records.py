@@ -1,10 +1,12 @@
 """Read a program's report. The program could have written any of it, so nothing is taken on trust."""
 
+import json
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt, StringConstraints, ValidationError
@@ -14,16 +16,22 @@ from linlab.grading.sandbox.results import Status
 from linlab.readers.cells import legible
 
 RECORDS, NUMBERS = 5000, 500_000
+DECLARED, DEPTH = 8_000_000, 8
 Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(legible)]
 
 
 class Record(BaseModel, defer_build=True):
-    """Either the variables of a scope, a function whose scopes are to be ignored, or how a step ended."""
+    """The variables of a scope, a function whose scopes are to be ignored, a declared item, or an ending."""
 
     scope: Name = ""
     variables: list[tuple[Name, Annotated[list[NonNegativeInt], Field(max_length=2)], list[float]]] = []
     busy: Name = ""
+    task: Name = ""
+    item: Name = ""
+    value: str = ""
+    """As JSON."""
     status: Status | None = None
+    reason: Name = ""
     message: Annotated[str, AfterValidator(legible)] = ""
     file: Name = ""
     line: Annotated[int, Field(ge=1, lt=10**7)] | None = None
@@ -36,18 +44,24 @@ class Step:
     """A script's run or one call."""
 
     scopes: dict[str, dict[str, Floats]] = field(default_factory=dict)
+    declared: dict[str, dict[str, Any]] = field(default_factory=dict)
     ending: Record | None = None
 
 
 def steps(records: bytes) -> Iterator[Step]:
     """The last has no ending, and holds whatever came after the last that did."""
     step, busy, room = Step(), set[str](), NUMBERS
+    characters = DECLARED
     for record in _records(records):
         for name, shape, values in record.variables:
             room -= len(values) + 30
             spare = NUMBERS if len(values) <= 30 else 0  # results are small, and may come last
             if room + spare > 0 and values and math.prod(shape) == len(values):
                 step.scopes.setdefault(record.scope, {})[name] = np.reshape(values, shape)
+        if record.item and (characters := characters - len(record.value)) >= 0:
+            with suppress(ValueError, RecursionError):
+                value = _as_text(json.loads(record.value, parse_float=str, parse_int=str), DEPTH)
+                step.declared.setdefault(record.task, {})[record.item] = value
         if record.busy:
             busy.add(record.busy)
         if record.status:
@@ -56,6 +70,16 @@ def steps(records: bytes) -> Iterator[Step]:
             yield _without(busy, step)
             step, room = Step(), NUMBERS
     yield _without(busy, step)
+
+
+def _as_text(value: Any, depth: int) -> Any:
+    if not depth:
+        raise RecursionError
+    if isinstance(value, dict):
+        return {legible(key): _as_text(item, depth - 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_as_text(item, depth - 1) for item in value]
+    return "" if value is None else legible(str(value))
 
 
 def _forget(changing: list[str], step: Step) -> None:

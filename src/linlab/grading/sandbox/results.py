@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from linlab.core.samples import Floats
+from linlab.support.wording import Text, say
 
 Files = Mapping[str, bytes]
 """Contents by relative name, with / between folders."""
@@ -34,11 +35,14 @@ class Call:
 @dataclass(frozen=True)
 class Outcome:
     status: Status
-    message: str = ""
+    """`not-run` is any ending that is not the program's fault. It may have run up to that point."""
+    message: Text = field(default_factory=lambda: say("", ""))
     """The error, or the reason for `not-run`."""
     file: str = ""
     line: int | None = None
     """Of the error, or of the loop that did not end. A notebook's lines are those of `sources`."""
+    by_machine: bool = False
+    """This machine cannot confine or start such a program at all, which may differ next time."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,22 +6,26 @@ from pathlib import PurePosixPath
 from types import ModuleType
 
 from linlab.grading.sandbox import matlab, python
-from linlab.grading.sandbox.confinement import CannotRun, Remains, run_confined, without_machine
+from linlab.grading.sandbox.confinement import Remains, run_confined, without_machine
+from linlab.grading.sandbox.endings import ABRUPT, AT_LIMIT, MACHINE, CannotRun, outcome_of
 from linlab.grading.sandbox.records import Step, steps
 from linlab.grading.sandbox.results import Call, Execution, Files, Limits, Outcome
 from linlab.grading.sandbox.shorten import shortened
 from linlab.grading.sandbox.sources import MOST_CODE, is_program, sources, suffix
 from linlab.readers.cells import legible
 from linlab.support.files import decode
+from linlab.support.wording import say
 
 SCRIPTS = 8
 CANNOT_LOAD = 127
 STEP_END = b"\x1e"
-AT_LIMIT = {
-    "time-limit": "It did not end within the time limit.",
-    "memory-limit": "It used too much memory or too many threads.",
-    "output-limit": "It printed or wrote too much.",
-}
+TOO_MANY = say(
+    f"Only the first {SCRIPTS} scripts of a hand-in are run.", f"每份作业只运行前 {SCRIPTS} 个脚本。"
+)
+TOO_LONG = say(
+    f"A hand-in's programs may hold {MOST_CODE:,} characters in all.",
+    f"每份作业的程序总共不能超过 {MOST_CODE:,} 个字符。",
+)
 
 
 def defines(files: Files, function: str) -> bool:
@@ -38,15 +42,18 @@ def run_scripts(files: Files, limits: Limits = Limits(), data: Files | None = No
     executions = []
     for file in scripts[:SCRIPTS]:
         beside = {str(PurePosixPath(file).parent / name): content for name, content in (data or {}).items()}
-        step, outcome, printed = next(_run(file, texts, {**beside, **files}, limits))
-        if outcome.status == "memory-limit":
-            step.scopes.clear()  # they hold whatever there was room for
-        executions.append(Execution(file, outcome, printed, step.scopes))
-    too_many = Outcome("not-run", f"Only the first {SCRIPTS} scripts of a hand-in are run.")
-    too_long = Outcome("not-run", f"A hand-in's programs may hold {MOST_CODE:,} characters in all.")
+        execution = next(_run(file, texts, {**beside, **files}, limits))
+        # When memory has run out, the scopes hold whatever there was room for.
+        executions.append(
+            replace(execution, scopes={}) if execution.outcome.status == "memory-limit" else execution
+        )
     left_out = [
-        *(Execution(file, too_long) for file in files if is_program(file) and file not in texts),
-        *(Execution(file, too_many) for file in scripts[SCRIPTS:]),
+        *(
+            Execution(file, Outcome("not-run", TOO_LONG))
+            for file in files
+            if is_program(file) and file not in texts
+        ),
+        *(Execution(file, Outcome("not-run", TOO_MANY)) for file in scripts[SCRIPTS:]),
     ]
     return executions + left_out[:1]
 
@@ -64,7 +71,12 @@ def call_functions(
     texts = sources(files)
     homes = {name: _home_of(name, texts) for name in {call.function for call in calls}}
     done = {
-        index: Execution("", Outcome("not-run", f"No program defines {call.function}."))
+        index: Execution(
+            "",
+            Outcome(
+                "not-run", say(f"No program defines {call.function}.", f"没有程序定义 {call.function}。")
+            ),
+        )
         for index, call in enumerate(calls)
         if homes[call.function] is None
     }
@@ -72,10 +84,16 @@ def call_functions(
         file = homes[calls[waiting[0]].function] or ""
         batch = [index for index in waiting if homes[calls[index].function] == file]
         results = _run(file, texts, files, limits, [calls[index] for index in batch])
-        for index, (step, outcome, printed) in zip(batch, results, strict=False):
-            shown = (Outcome(outcome.status), "") if unseen else (outcome, printed)
-            done[index] = Execution(file, *shown, {"": step.scopes.get("", {})})
+        for index, execution in zip(batch, results, strict=False):
+            done[index] = replace(execution, scopes={"": execution.scopes.get("", {})})
+            if unseen:
+                done[index] = _without_text(done[index])
     return [done[index] for index in range(len(calls))]
+
+
+def _without_text(execution: Execution) -> Execution:
+    outcome = Outcome(execution.outcome.status, by_machine=execution.outcome.by_machine)
+    return Execution(execution.file, outcome, scopes=execution.scopes)
 
 
 def _language(file: str) -> ModuleType:
@@ -95,7 +113,7 @@ def _home_of(function: str, texts: Mapping[str, str]) -> str | None:
 
 def _run(
     file: str, texts: Mapping[str, str], files: Files, limits: Limits, calls: Sequence[Call] | None = None
-) -> Iterator[tuple[Step, Outcome, str]]:
+) -> Iterator[Execution]:
     """The steps of one process: at least one, and none after a step that ended the process."""
     language = _language(file)
     kin = _written_in(language, texts)
@@ -103,30 +121,30 @@ def _run(
         job = language.job(file, kin, calls, files)
         remains = run_confined(replace(job, files={**files, **job.files}), limits)
     except CannotRun as reason:
-        yield Step(), Outcome("not-run", str(reason)), ""
+        yield Execution(file, reason.outcome)
         return
-    printed = remains.printed
+    printed, own_names = remains.printed, language.own_names(kin)
     parts = printed.split(STEP_END, len(calls)) if calls else [printed.replace(STEP_END, b"")]
     for number, step in enumerate(steps(remains.records)):
         if number and not step.ending and not remains.reached and not remains.code:
             return
-        outcome = _outcome(step, remains, alone=calls is None)
+        outcome = _outcome(step, remains, own_names, alone=calls is None)
         outcome = replace(outcome, file=language.origin(file, kin, outcome.file))
         text = decode(b"".join(parts[number : number + 1]))
-        yield step, outcome, without_machine(legible(shortened(text, cut_off=outcome.status in AT_LIMIT)))
+        text = without_machine(legible(shortened(text, cut_off=outcome.status in AT_LIMIT)))
+        yield Execution(file, outcome, text, step.scopes, step.declared)
         if outcome.status in AT_LIMIT:
             return
 
 
-def _outcome(step: Step, remains: Remains, alone: bool) -> Outcome:
+def _outcome(step: Step, remains: Remains, own_names: set[str], alone: bool) -> Outcome:
     ending = step.ending
     if remains.reached and (not ending or (alone and remains.reached != "time-limit")):
         return Outcome(remains.reached, AT_LIMIT[remains.reached])  # type: ignore[arg-type]
-    if ending and ending.status:
-        message = AT_LIMIT.get(ending.status) or without_machine(ending.message[:500])
-        return Outcome(ending.status, message, ending.file, ending.line)
+    if ending:
+        return outcome_of(ending, without_machine(ending.message[:500]), own_names)
     if not remains.records and remains.code == CANNOT_LOAD:
-        return Outcome("not-run", "Octave could not load its libraries in confinement.")
+        return Outcome("not-run", MACHINE["start"], by_machine=True)
     if alone and remains.code == 0:
         return Outcome("finished")
-    return Outcome("crashed", "The program ended abruptly, without a result.")
+    return Outcome("crashed", ABRUPT)

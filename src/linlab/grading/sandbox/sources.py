@@ -22,9 +22,14 @@ def suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
+def is_submit(name: str) -> bool:
+    """A copy of the handout's, for which the grader's own stands in."""
+    return PurePosixPath(name).name.lower() in ("submit.py", "submit.m")
+
+
 def is_program(name: str) -> bool:
     litter = any(part.startswith((".", "/", "__MACOSX")) for part in PurePosixPath(name).parts)
-    return suffix(name) in (".py", ".ipynb", ".m") and not litter
+    return suffix(name) in (".py", ".ipynb", ".m") and not litter and not is_submit(name)
 
 
 def sources(files: Files) -> dict[str, str]:

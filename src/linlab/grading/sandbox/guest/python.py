@@ -19,18 +19,10 @@ from typing import Any, NoReturn
 import numpy as np
 
 from . import desktop, loading
+from .outbox import Outbox, send
 from .variables import Variables, numbers_in, settled
 
-RECORDS = 3
 LOOKS, BETWEEN_LOOKS = 5, 0.01
-
-
-def send(record: dict[str, Any]) -> None:
-    # Half a character in a name or a message would make the whole record invalid.
-    text = (
-        json.dumps(record, ensure_ascii=False).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    )
-    os.write(RECORDS, f"\n{text}\n".encode())
 
 
 def main(home: Path, seconds: float, output: int) -> None:
@@ -63,6 +55,8 @@ class Run:
         sys.stdin, sys.argv = io.StringIO(), [Path(self.file).name]
         self.desktop = desktop.Desktop(home)
         self.loader = loading.Loader(home, job, self.returning)
+        self.outbox = Outbox(at_once="calls" not in job)  # the warden takes a record for the end of a call
+        sys.modules["submit"] = self.outbox.as_submit()
         self.calls: Counter[str] = Counter()
         self.looks: list[dict[str, Variables]] = []
         self.module = ModuleType("__main__")
@@ -177,22 +171,21 @@ class Run:
         places = [
             (f.f_code.co_filename, line) for f, line in self.own(traceback.walk_tb(error.__traceback__))
         ]
-        status, message = "crashed", f"{type(error).__name__}: {error}"
+        reason, message = "", f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError) and error.filename in self.loader.sources:
             places, message = (
                 [(str(error.filename), error.lineno or 1)],
                 f"{type(error).__name__}: {error.msg}",
             )
             if "parentheses in call to 'print'" in message:
-                status, message = "not-run", "It is written in Python 2."
-        elif isinstance(error, ModuleNotFoundError):
-            status, message = "not-run", f"It imports {error.name}, which is not available here."
+                reason = "python-2"
         elif self.desktop.questions and re.search("''|keyboard", message):
-            status, message = "not-run", "It waits for an answer from the keyboard."
+            reason, message = "keyboard", ""
         file, line = places[-1] if places else ("", None)
-        return {"status": status, "message": message[:500], "file": file, "line": line}
+        return {"status": "crashed", "reason": reason, "message": message[:500], "file": file, "line": line}
 
     def send_outcome(self, outcome: dict[str, Any]) -> None:
+        self.outbox.flush()
         with suppress(OSError):
             os.write(1, b"\x1e")  # parts one step's text from the next
         send(outcome)

@@ -19,7 +19,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
-from . import confine, python
+from . import confine, outbox, python
 
 GRACE = 4.0
 """Seconds past the limit before a kill: room to import libraries, and to report on being interrupted."""
@@ -98,8 +98,8 @@ def _child(order: dict[str, Any], scratch: Path, guards: tuple[Any, Any]) -> NoR
             cpu = int((order["steps"] + 2) * (order["seconds"] + GRACE))
             confine.confine(*guards, order["memory"], order["output"], cpu)
         except OSError as error:
-            reason = f"Programs cannot be confined on this machine ({error.strerror})."
-            os.write(records, json.dumps({"status": "not-run", "message": reason}).encode())
+            ending = {"status": "not-run", "reason": "confinement", "message": error.strerror}
+            os.write(records, json.dumps(ending).encode())
             raise
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
@@ -115,7 +115,7 @@ def _start(order: dict[str, Any], home: Path) -> None:
         try:
             os.execve(order["command"][0], order["command"], order["environment"])
         except OSError as error:
-            python.send({"status": "not-run", "message": f"Octave could not be started ({error.strerror})."})
+            outbox.send({"status": "not-run", "reason": "start", "message": error.strerror})
         return
     os.environ.clear()
     for name, value in order["environment"].items():

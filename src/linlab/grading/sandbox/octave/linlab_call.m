@@ -1,5 +1,6 @@
 function linlab_call(seed, name, outputs, X, y)
   linlab_seed(seed);
+  linlab_post('hold');
   ending = 'time-limit';
   unwind_protect
     try

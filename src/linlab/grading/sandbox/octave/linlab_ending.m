@@ -6,29 +6,26 @@ function linlab_ending(ending, set_in_loops)
   elseif strcmp(ending.identifier, 'linlab:exit')
     record = struct('status', 'finished');
   elseif strcmp(ending.identifier, 'linlab:keyboard')
-    record = struct('status', 'not-run', 'message', 'It waits for an answer from the keyboard.');
+    record = struct('status', 'not-run', 'reason', 'keyboard');
   elseif strcmp(ending.identifier, 'Octave:out-of-memory') || strncmp(ending.message, 'out of memory', 13)
     record = struct('status', 'memory-limit');
   else
-    record = struct('status', 'crashed', 'message', ending.message);
-    lacking = regexp(ending.message, '^''(\w+)'' undefined', 'tokens', 'once');
-    newer = {'normalize', 'writematrix', 'fitcdiscr', 'fitcsvm', 'fitclinear', 'newp'};
-    if ~isempty(strfind(ending.message, "argument 'all'"))
-      record = struct('status', 'not-run', 'message', "It uses the option 'all', which Octave lacks.");
-    elseif ~isempty(lacking) && (ismember(lacking, newer) || ~isempty(__unimplemented__(lacking{1})))
-      record = struct('status', 'not-run', 'message', ['It uses ' lacking{1} ', which Octave lacks.']);
-    end
+    record = struct('status', 'crashed', 'message', regexprep(ending.message, '(?<=undefined)\s.*', ''));
     place = regexp(ending.message, 'near line (\d+)[^\n]*? file ([^\n]+)', 'tokens', 'once');
     if ~isempty(place)
       [record.line, record.file] = deal(str2double(place{1}), place{2});
       record.message = regexprep(ending.message, ' near line .*', '');
     end
     for frame = ending.stack(:)'
-      if ~isfield(record, 'line') && frame.line > 0 && ~isempty(regexp(frame.file, '/linlab-\w+/home/(?!\.linlab)'))
+      if isfield(record, 'line'), break; end
+      if frame.line > 0 && ~isempty(regexp(frame.file, '/linlab-\w+/home/(?!\.linlab)'))
         [record.line, record.file] = deal(frame.line, frame.file);
+      elseif regexp(frame.file, '/\.linlab/(?!linlab_(run|call|job)|start|submit)')
+        record.reason = 'octave';  % a stand-in does less than MATLAB's own
       end
     end
   end
+  linlab_post();
   fputs(stdout, char(30));  % parts one step's text from the next
   linlab_send(jsonencode(record));
 end
