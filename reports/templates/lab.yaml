@@ -1,9 +1,10 @@
-# The studies and figures that lab.en.md and lab.zh.md show. Each becomes a job.
+# The studies and figures that lab.md shows. Each becomes a job.
 %% set main = datasets[0]
 %% set featured = runs[main] | first | default(none)
 %% if not featured or variants[featured].method != "perceptron"
 {{ refuse("the lab follows a perceptron on '" ~ main ~ "'. List one that is trained there first in 'variants'.") }}
 %% endif
+%% set rescaled = roles(runs[main]).rescaled
 preview: fan
 studies:
   rates: {kind: rate_and_start, dataset: {{ main }}, variants: [{{ featured }}]}
@@ -16,8 +17,6 @@ figures:
   weights: {kind: weight_space, dataset: {{ main }}, variants: [{{ featured }}]}
   curves: {kind: curves, dataset: {{ main }}, variants: [{{ featured }}]}
   boundaries: {kind: boundary, dataset: {{ main }}, variants: {{ runs[main][:9] }}, columns: 3}
-%% for name in runs[main] if variants[name].get("rescale") and name != featured
-%% if loop.first
-  rescaled: {kind: fan, dataset: {{ main }}, variants: [{{ name }}]}
+%% if rescaled
+  rescaled: {kind: fan, dataset: {{ main }}, variants: [{{ rescaled }}]}
 %% endif
-%% endfor

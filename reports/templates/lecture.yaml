@@ -1,4 +1,4 @@
-# The studies and figures of the lecture report. Its text is in lecture.en.md and lecture.zh.md.
+# The studies and figures of the lecture report. Its text is in lecture.md.
 # The text says what each of these variants does, which holds only for its own method.
 %% set described = {
   "fisher": ["fisher", "fisher-midpoint", "fisher-weighted"],
@@ -16,10 +16,8 @@
   "relaxation": ["relaxation", "relaxation-batch"],
   "tree": ["tree", "linear-tree", "written-tree"],
 }
-%% for method, names in described.items()
-%% for name in names if name in variants and variants[name].method != method
+%% for name, method in misnamed(described)
 {{ refuse("the lecture describes the variant '" ~ name ~ "' as " ~ method ~ ". Give your " ~ variants[name].method ~ " another name.") }}
-%% endfor
 %% endfor
 studies:
   distance: {kind: distance, dataset: dhs5-12, variants: [max-margin]}

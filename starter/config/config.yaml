@@ -17,7 +17,7 @@ variants:
 
 reports:
   starter:
-    template: data # reports/templates/data.*, which are yours to edit
+    template: data # to change its words, run `linlab template data`
     title: {en: A first report, zh: 第一份实验报告}
     datasets: [starter]
     variants: [perceptron, batch, fisher, mse]

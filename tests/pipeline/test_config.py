@@ -59,7 +59,7 @@ def changed(key, value):
         (
             "reports.note.template",
             "labb",
-            "reports.note.template: there is no reports/templates/labb.en.md. Did you mean 'lab'?",
+            "reports.note.template: there is no reports/templates/labb.md. Did you mean 'lab'?",
         ),
         ("reports.note.languages", ["en", "zh"], "note.zh.md. Write it, or leave that language out."),
         ("version", 2, "version: should be 1"),

@@ -15,6 +15,7 @@ COMMANDS = {
     "fit": "Train one method and print the result.",
     "methods": "List the methods, or one method's settings.",
     "init": "Make a course folder of your own.",
+    "template": "Copy a report's template into the course folder, to edit it.",
     "run": "Run Snakemake in a course folder, with any of its arguments.",
     "handouts": "Write each student's handout, and the teacher's key.",
     "issue": "Accept a change to an assignment that was handed out, or start it again with new data.",

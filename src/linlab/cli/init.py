@@ -7,7 +7,7 @@ from pathlib import Path
 
 from linlab.support.errors import InputError
 from linlab.support.files import write_file
-from linlab.support.shipped import PROFILES, SHIPPED, TEMPLATES
+from linlab.support.shipped import PROFILES, SHIPPED
 
 STARTER = SHIPPED / "starter"
 ASSIGNMENT = "config/assignments/week1.yaml"
@@ -20,8 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    templates = [*TEMPLATES.glob("data.*"), TEMPLATES / "_data.md", TEMPLATES / "_shared.md"]
-    shipped = [*PROFILES.glob("*/*"), *templates, *SHIPPED.glob(".github/workflows/pages.yml")]
+    shipped = [*PROFILES.glob("*/*"), *SHIPPED.glob(".github/workflows/pages.yml")]
     files = {
         **workflow_files(),
         **{file.relative_to(SHIPPED).as_posix(): file for file in shipped},

@@ -7,7 +7,7 @@ from linlab.pipeline.outline import Item, Outline, load_outline
 from linlab.pipeline.plan import Plan, Wildcards, by_slug, run_files
 from linlab.pipeline.specs import source_file, spec, stamps_of_untracked, tracked
 from linlab.reporting.pandoc import find_pandoc
-from linlab.reporting.templates import LAYOUTS, find_template, partials, template_names
+from linlab.reporting.templates import LAYOUTS, find_template, find_text, partials
 from linlab.store import paths
 from linlab.support.errors import InputError, suggest
 from linlab.support.shipped import PACKAGE
@@ -106,26 +106,22 @@ class ReportPlan:
         return spec(stamps=stamps, format=wildcards.format)
 
     def _texts(self, report: str, lang: str) -> list[Path]:
-        return [self._template(report, f"{lang}.md"), *partials()]
+        return [self._text(report, lang), *partials()]
 
     def _item(self, report_slug: str, section: str, slug: str) -> tuple[str, Item]:
         items = getattr(self.outlines[report := self.names[report_slug]], section)
         return report, items[by_slug(items)[slug]]
 
-    def _template(self, report: str, suffix: str) -> Path:
-        template = self.entries[report].template
-        file = find_template(f"{template}.{suffix}")
-        if not file.is_file():
-            known = template in template_names()
-            fix = "Write it, or leave that language out." if known else suggest(template, template_names())
-            where = f"{self.plan.file}: reports.{report}.template"
-            raise InputError(f"{where}: there is no reports/templates/{file.name}. {fix}")
-        return file
+    def _text(self, report: str, lang: str) -> Path:
+        try:
+            return find_text(self.entries[report].template, lang)
+        except InputError as error:
+            raise InputError(f"{self.plan.file}: reports.{report}.template: {error}") from None
 
     def _outline(self, name: str) -> Outline:
         entry, where = self.entries[name], f"{self.plan.file}: reports.{name}"
         for lang in entry.languages:
-            self._template(name, f"{lang}.md")
+            self._text(name, lang)
         file = find_template(f"{entry.template}.yaml")
         if not file.is_file():
             return Outline()

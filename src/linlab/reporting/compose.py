@@ -4,22 +4,21 @@ import json
 import re
 import traceback
 from functools import partial
+from pathlib import Path
 from typing import NoReturn
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateError
 
-from linlab.reporting import markdown
+from linlab.reporting import bilingual, markdown
 from linlab.reporting.contents import Contents
 from linlab.reporting.numbering import Numbering
 from linlab.reporting.player import player
-from linlab.reporting.templates import find_template
+from linlab.reporting.templates import find_template, find_text
 from linlab.support.errors import InputError
 from linlab.support.files import read_text
+from linlab.support.wording import say
 
-LANGUAGES = {
-    "en": {"lang": "en", "toc-title": "Contents"},
-    "zh": {"lang": "zh-Hans", "toc-title": "目录"},
-}
+METADATA = {"lang": say("en", "zh-Hans"), "toc-title": say("Contents", "目录")}
 
 
 def compose_markdown(contents: Contents) -> str:
@@ -28,24 +27,25 @@ def compose_markdown(contents: Contents) -> str:
     jinja = _environment(contents.lang)
     jinja.globals |= variables
     jinja.globals |= {name: getattr(numbering, name) for name in ("figure", "table", "equation", "ref")}
-    name = f"{contents.template}.{contents.lang}.md"
+    name = find_text(contents.template, contents.lang).name
     try:
         template = jinja.get_template(name)
         template.render()
         numbering.settled = True
         body = template.render()
     except (TemplateError, InputError) as error:
-        raise InputError(f"{_place(error) or name}: {getattr(error, 'message', error)}") from None
+        raise InputError(
+            f"{_place(error, contents.lang) or name}: {getattr(error, 'message', error)}"
+        ) from None
     heading = {"title": variables["title"], "subtitle": variables["course"], "author": variables["author"]}
-    metadata = {key: markdown.text(words) for key, words in heading.items() if words} | LANGUAGES[
-        contents.lang
-    ]
+    metadata: dict[str, str] = {key: markdown.text(words) for key, words in heading.items() if words}
+    metadata |= {key: words[contents.lang] for key, words in METADATA.items()}
     return f"---\n{json.dumps(metadata, ensure_ascii=False)}\n---\n\n{body}\n"
 
 
 def _environment(lang: str) -> Environment:
     jinja = Environment(
-        loader=FunctionLoader(_load),
+        loader=FunctionLoader(partial(_load, lang=lang)),
         # A line that starts with %% is a statement. Markdown's own comments replace {# #}, which pandoc uses.
         line_statement_prefix="%%",
         comment_start_string="<!--",
@@ -55,16 +55,9 @@ def _environment(lang: str) -> Environment:
         finalize=markdown.text,
         extensions=["jinja2.ext.do"],
     )
-    jinja.filters |= {
-        "number": markdown.number,
-        "vector": markdown.vector,
-        "percent": markdown.percent,
-        "code": markdown.code,
-        "counted": markdown.counted,
-        "settings": markdown.settings,
-        "series": partial(markdown.series, lang=lang),
-    }
-    jinja.globals |= {"player": partial(player, lang=lang), "refuse": _refuse}
+    jinja.filters |= {name: getattr(markdown, name) for name in markdown.FILTERS}
+    jinja.filters["series"] = partial(markdown.series, lang=lang)
+    jinja.globals |= {"player": partial(player, lang=lang), "refuse": _refuse, "_when": bilingual.condition}
     return jinja
 
 
@@ -72,13 +65,23 @@ def _refuse(message: str) -> NoReturn:
     raise InputError(message)
 
 
-def _load(name: str) -> tuple[str, str, None]:
+def _load(name: str, lang: str) -> tuple[str, str, None]:
     """Jinja2 swallows blank lines after a statement, and Markdown needs them. An empty comment keeps them."""
     file = find_template(name)
-    return re.sub(r"(?m)^( *%%.*\n)(?= *\r?$)", r"\1<!-- -->", read_text(file)), str(file), None
+    source = "\n".join(line for _, line in _lines(file, lang))
+    return re.sub(r"(?m)^( *%%.*\n)(?= *$)", r"\1<!-- -->", source), str(file), None
 
 
-def _place(error: Exception) -> str:
-    """Jinja2 puts a template's file and line into the traceback."""
+def _lines(file: Path, lang: str) -> list[tuple[int, str]]:
+    lines = re.split(r"\r\n?|\n", read_text(file))
+    is_for_one = file.name.endswith(f".{lang}.md")
+    return list(enumerate(lines, start=1) if is_for_one else bilingual.lines_in(lang, lines))
+
+
+def _place(error: Exception, lang: str) -> str:
+    """Jinja2 puts a template's file and line into the traceback. It has not seen the other language."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".md")]
-    return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else ""
+    if not frames:
+        return ""
+    number, _ = _lines(Path(frames[-1].filename), lang)[: frames[-1].lineno][-1]
+    return f"{frames[-1].filename}, line {number}"

@@ -8,6 +8,10 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
+from linlab.conclusions.data import Data, HeldOut, Training
+from linlab.conclusions.lab import Lab
+from linlab.conclusions.lecture import Lecture
+from linlab.conclusions.ranking import rank
 from linlab.core.method import Method
 from linlab.methods import create
 from linlab.store import paths
@@ -16,6 +20,14 @@ from linlab.store.runs import StoredRun
 from linlab.support.files import read_record
 
 LIBRARIES = ("linlab", "numpy", "scipy", "numba", "matplotlib", "snakemake")
+CONCLUSIONS = {
+    "samples": Data,
+    "training": Training,
+    "ranking": rank,
+    "held_out": HeldOut,
+    "lab": Lab,
+    "lecture": Lecture,
+}
 
 
 class ReportedRun(StoredRun):
@@ -48,10 +60,12 @@ class Contents:
             "lang": self.lang,
             "data": {name: StoredData.load(name) for name in self.datasets},
             "runs": {d: {v: ReportedRun(d, v) for on, v in self.runs if on == d} for d in self.datasets},
+            "every_run": [ReportedRun(dataset, variant) for dataset, variant in self.runs],
             "studies": {
                 s: read_record(paths.path(paths.STUDY, report=self.name, study=s)) for s in self.studies
             },
             "versions": {library: version(library) for library in LIBRARIES},
+            "conclude": CONCLUSIONS,
             "source_of": source_of,
             "settings_of": settings_of,
         }

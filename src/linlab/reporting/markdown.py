@@ -8,9 +8,15 @@ from typing import Any
 
 from markupsafe import Markup
 
+from linlab.support.wording import say
+
 PUNCTUATION = str.maketrans({character: f"\\{character}" for character in string.punctuation})
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 NONE = "–"
+FILTERS = (
+    *("number", "vector", "matrix", "percent", "estimate", "counted", "from_one"),
+    *("code", "italic", "cells", "ends", "settings"),
+)
 
 
 def text(value: Any) -> Markup:
@@ -47,8 +53,29 @@ def vector(values: Iterable[float] | None, digits: int = 4, most: int = 12) -> M
     return Markup(f"({comma.join([*shown, '…'] if len(entries) > most else shown)})")
 
 
+def matrix(rows: Iterable[Iterable[float]]) -> Markup:
+    """For use inside a formula."""
+    lines = r" \\ ".join(" & ".join(f"{entry + 0.0:g}" for entry in row) for row in rows)
+    return Markup(rf"\begin{{pmatrix}}{lines}\end{{pmatrix}}")
+
+
 def percent(share: float | None, decimals: int = 1) -> Markup:
     return Markup(NONE if share is None else f"{100 * share:.{decimals}f}%")
+
+
+def estimate(held_out: dict[str, Any] | None, decimals: int = 1, unit: str = "%") -> Markup:
+    """A held-out error in per cent, ± its spread over the folds."""
+    shares = [held_out["error_rate"], held_out["spread"]] if held_out else []
+    return Markup(" ± ".join(f"{100 * s:.{decimals}f}{unit}" for s in shares if s is not None) or NONE)
+
+
+def from_one(rows: Iterable[int]) -> list[int]:
+    """Readers count samples from 1."""
+    return [row + 1 for row in rows]
+
+
+def cells(values: Iterable[Any]) -> Markup:
+    return Markup(" | ").join(map(text, values))
 
 
 def code(source: str, language: str = "") -> Markup:
@@ -56,9 +83,19 @@ def code(source: str, language: str = "") -> Markup:
     return Markup(f"\n{fence}{language}\n{source.rstrip()}\n{fence}\n")
 
 
+def italic(value: Any) -> Markup:
+    return Markup(f"*{text(value)}*")
+
+
+def ends(items: Iterable[Any], head: int, tail: int, most: int = 0) -> list[Any]:
+    """The first and the last of a long list, with None for the gap. Up to `most` are shown whole."""
+    every = list(items)
+    return every if len(every) <= max(most, head + tail) else [*every[:head], None, *every[-tail:]]
+
+
 def series(items: Iterable[Any], lang: str) -> Markup:
     """a, b and c, as each language writes it."""
-    comma, last = {"en": (", ", " and "), "zh": ("、", "、")}[lang]
+    comma, last = say(", ", "、")[lang], say(" and ", "、")[lang]
     *first, final = [str(text(item)) for item in items] or [""]
     return Markup(comma.join(first) + last + final if first else final)
 

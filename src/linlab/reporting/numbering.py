@@ -6,10 +6,12 @@ from markupsafe import Markup
 
 from linlab.store import paths
 from linlab.support.errors import InputError, suggest
+from linlab.support.wording import say
 
 LABELS = {
-    "en": {"figure": "Figure\u00a0{}", "table": "Table\u00a0{}", "equation": "({})"},
-    "zh": {"figure": "图\u00a0{}", "table": "表\u00a0{}", "equation": "式\u00a0({})"},
+    "figure": say("Figure\u00a0{}", "图\u00a0{}"),
+    "table": say("Table\u00a0{}", "表\u00a0{}"),
+    "equation": say("({})", "式\u00a0({})"),
 }
 Body = Callable[[], str]
 
@@ -43,7 +45,7 @@ class Numbering:
                 raise InputError(f"ref('{name}') names nothing that is shown. {suggest(name, self.numbers)}")
             return Markup()
         kind, number = self.numbers[name]
-        label = LABELS[self.lang][kind].format(number)
+        label = LABELS[kind][self.lang].format(number)
         return Markup(label if kind == "equation" else f"[{label}](#{kind}-{number})")
 
     def _number(self, kind: str, name: str) -> int:
@@ -55,6 +57,6 @@ class Numbering:
 
     def _caption(self, kind: str, name: str, body: Body) -> str:
         number = self._number(kind, name)
-        label = LABELS[self.lang][kind].format(number) + ("." if self.lang == "en" else "")
+        label = LABELS[kind][self.lang].format(number) + say(".", "")[self.lang]
         lines = [line.strip() for line in body().strip().splitlines() if line.strip()]
         return f"[**{label}**]{{#{kind}-{number}}}\u2002" + "\n".join(lines)

@@ -12,42 +12,32 @@ from linlab.numerics.geometry import Box, bounding_box, clip, corners, widened
 from linlab.reporting.markdown import number, vector
 from linlab.store.datasets import StoredData
 from linlab.store.runs import StoredRun
+from linlab.support.wording import say
 
 MOST_FRAMES, MOST_POINTS = 200, 400
 WIDTH, HEIGHT = 480, 400
 NORMAL = 56  # pixels
 
 WORDS = {
-    "en": {
-        "play": "Play",
-        "pause": "Pause",
-        "slider": "Update",
-        "wrong": "wrong",
-        "start": "{}: the start",
-        "step": "{name}: update {k} of {last}, in pass {epoch}",
-        "corrected": "Corrected samples: {}",
-        "state": "Wrong samples: {errors}; J = {criterion}",
-        "thinned": "Evenly spaced updates are shown.",
-        "sampled": "Evenly spaced samples are shown.",
-    },
-    "zh": {
-        "play": "播放",
-        "pause": "暂停",
-        "slider": "修正次数",
-        "wrong": "错分",
-        "start": "{}：初始值",
-        "step": "{name}：第 {k} 次修正（共 {last} 次），第 {epoch} 轮",
-        "corrected": "本次修正的样本：{}",
-        "state": "错分样本数：{errors}；J = {criterion}",
-        "thinned": "修正次数较多，此处等间隔抽取。",
-        "sampled": "样本较多，此处等间隔抽取。",
-    },
+    "play": say("Play", "播放"),
+    "pause": say("Pause", "暂停"),
+    "slider": say("Update", "修正次数"),
+    "wrong": say("wrong", "错分"),
+    "start": say("{}: the start", "{}：初始值"),
+    "step": say(
+        "{name}: update {k} of {last}, in pass {epoch}",
+        "{name}：第 {k} 次修正（共 {last} 次），第 {epoch} 轮",
+    ),
+    "corrected": say("Corrected samples: {}", "本次修正的样本：{}"),
+    "state": say("Wrong samples: {errors}; J = {criterion}", "错分样本数：{errors}；J = {criterion}"),
+    "thinned": say("Evenly spaced updates are shown.", "修正次数较多，此处等间隔抽取。"),
+    "sampled": say("Evenly spaced samples are shown.", "样本较多，此处等间隔抽取。"),
 }
 
 
 def player(data: StoredData, run: StoredRun, lang: str) -> Markup:
     """For the `steps` of a figure. Empty unless the run's history is that of a line in the plane."""
-    samples, words = data.samples, WORDS[lang]
+    samples, words = data.samples, {key: text[lang] for key, text in WORDS.items()}
     if samples.dimension != 2 or not run.moves_a_line or len(run.path) < 2:
         return Markup()
     shown = samples.subset(evenly_spaced(len(samples), MOST_POINTS))

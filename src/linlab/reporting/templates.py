@@ -1,20 +1,54 @@
 """Finding templates: the course folder's own file wins over the one that ships."""
 
+from hashlib import sha256
 from pathlib import Path
 
+from linlab.support.errors import InputError, suggest
 from linlab.support.shipped import TEMPLATES
 
-FOLDERS = (Path("reports/templates"), TEMPLATES)
+OWN = Path("reports/templates")
+FOLDERS = (OWN, TEMPLATES, TEMPLATES / "0.1")  # the last holds what the texts of that release import
 LAYOUTS = {
     "html": ("layout/page.html", "layout/page.css", "layout/player.js", "layout/math.woff2"),
     "pdf": ("layout/page.typ", "layout/typst.lua"),
     "docx": ("layout/page.docx", "layout/word.lua"),
 }
+# `linlab init` of 0.1 copied these unasked. Until they are edited, they must not hide the shipped ones.
+COPIED = {
+    "data.en.md": "0a90e597c0d92167",
+    "data.zh.md": "ed4f5152a37d518f",
+    "data.yaml": "3bc66a0a20f97963",
+    "_data.md": "b0190c5a620faac0",
+    "_shared.md": "7aac07e4d4e63216",
+}
+
+
+def is_own(name: str) -> bool:
+    """Whether the course has this file, and someone wrote or edited it."""
+    file = OWN / name
+    return file.is_file() and (name not in COPIED or _digest(file) != COPIED[name])
 
 
 def find_template(name: str) -> Path:
-    own, shipped = (folder / name for folder in FOLDERS)
-    return own if own.is_file() else shipped
+    """The path need not exist."""
+    files = [folder / name for folder in (FOLDERS if is_own(name) else FOLDERS[1:])]
+    return next(filter(Path.is_file, files), OWN / name)
+
+
+def find_text(template: str, lang: str) -> Path:
+    """A file for this language alone wins over the one for both."""
+    alone, both, partial = f"{template}.{lang}.md", f"{template}.md", f"_{template}.md"
+    # Only the texts of 0.1 read their partial, so an edit to it keeps them in use.
+    pinned = is_own(partial) and not is_own(both) and (TEMPLATES / both).is_file()
+    file = find_template(alone if is_own(alone) or pinned else both)
+    if file.is_file():
+        return file
+    if pinned:
+        fix = f"Run 'linlab template {template}', and make your change in {both}."
+        raise InputError(f"{OWN / partial} is from linlab 0.1, and {both} does not read it. {fix}")
+    known = template in template_names()
+    fix = "Write it, or leave that language out." if known else suggest(template, template_names())
+    raise InputError(f"there is no {OWN.as_posix()}/{alone if known else both}. {fix}")
 
 
 def template_names() -> list[str]:
@@ -28,3 +62,9 @@ def partials() -> list[Path]:
 
 def _names(pattern: str) -> list[str]:
     return sorted({file.name for folder in FOLDERS for file in folder.glob(pattern)})
+
+
+def _digest(file: Path) -> str:
+    """Git and editors change line endings, and add a byte-order mark, without anyone editing."""
+    lines = file.read_bytes().removeprefix(b"\xef\xbb\xbf").rstrip().splitlines()
+    return sha256(b"\n".join(lines)).hexdigest()[:16]

@@ -36,6 +36,18 @@ class StoredRun:
     def metrics(self) -> dict[str, Any]:
         return read_record(self._path(paths.METRICS))
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self.metrics["settings"])
+
+    @property
+    def method(self) -> str:
+        return str(self.settings["method"])
+
+    @property
+    def status(self) -> str:
+        return str(self.metrics["status"])
+
     @cached_property
     def model(self) -> Model | None:
         return decode(read_record(self._path(paths.MODEL))["model"])

@@ -1,0 +1,1 @@
+"""What stored results show. The verdicts are reached here, and the templates put them into words."""
