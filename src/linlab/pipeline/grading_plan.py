@@ -163,7 +163,8 @@ class GradingPlan:
 
     def hand_out(self, wildcards: Wildcards) -> str:
         name = self.names[wildcards.assignment]
-        return self._spec(name, "roster", undone=self._undone(name, "handouts", "handouts"))
+        late = name in self.handed_in() and self._would_issue_more(name)
+        return self._spec(name, "roster", undone=self._undone(name, "handouts", "handouts"), late=late)
 
 
 def receipt(name: str, step: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -28,17 +28,28 @@ class OwnFiles:
         """Take files for linlab's own that it wrote before it kept this record."""
         self._store({name: [digest] for name in names if (digest := self._on_disk(name))})
 
-    def require_free(self, name: str) -> None:
-        if os.path.lexists(path := self.folder / name) and not self._is_ours(name):
-            why = "was edited since linlab wrote it" if name in self.digests else "is your own"
-            raise InputError(f"{shown_path(path)} {why}, so it stays. Move or delete it, and run this again.")
+    def require_free(self, *names: str) -> None:
+        refusals = [
+            f"{shown_path(self.folder / name)} "
+            f"{'was edited since linlab wrote it' if name in self.digests else 'is your own'}, so it stays. "
+            "Move or delete it, and run this again."
+            for name in names
+            if os.path.lexists(self.folder / name) and not self._is_ours(name)
+        ]
+        if refusals:
+            raise InputError("\n".join(refusals))
 
     def replace(
-        self, files: Iterable[tuple[str, str | bytes]], about: Any = None, keep: Iterable[str] = ()
+        self,
+        files: Iterable[tuple[str, str | bytes]],
+        about: Any = None,
+        keep: Iterable[str] = (),
+        may_be_edited: Container[str] = (),
     ) -> None:
         """Make the set be these, and those to `keep`.
 
-        Nothing changes until all are written, and the unchanged keep their dates.
+        Nothing changes until all are written. The unchanged keep their dates, and one that `may_be_edited`
+        keeps its edits for as long as there is nothing new for it.
         """
         stage = self.record.with_name(f".{self.record.stem}.staged")
         shutil.rmtree(stage, ignore_errors=True)
@@ -49,11 +60,12 @@ class OwnFiles:
             for name, content in files:
                 data = content.encode(errors="replace") if isinstance(content, str) else content
                 digests[name] = [sha256(data).hexdigest()]
-                if digests[name] != [self._on_disk(name)]:
-                    if not (self.folder / name).is_dir():
-                        self.require_free(name)
+                on_disk = self._on_disk(name)
+                edits_stay = on_disk and name in may_be_edited and digests[name] == self.digests.get(name)
+                if digests[name] != [on_disk] and not edits_stay:
                     staged[name] = stage / str(len(staged))
                     staged[name].write_bytes(data)
+            self.require_free(*(name for name in staged if not (self.folder / name).is_dir()))
             self._swap_in(staged, digests, about)
         finally:
             shutil.rmtree(stage, ignore_errors=True)

@@ -114,3 +114,20 @@ def test_a_comment_is_not_cut_at_a_hash(lab):
         grade(lab, CLASS, overrides="students:\n  001:\n    comment: Do task #2 again\n")
     overrides = "students:\n  001:\n    score: 9 #late\n    comment: Good # for myself\n"
     assert grade(lab, CLASS, overrides=overrides)["001"]["comment"] == "Good"
+
+
+def test_two_classes_with_one_assignment_and_the_same_seat_numbers_keep_their_decisions_apart(lab):
+    def graded(name, score):
+        return outcome(
+            grade(lab / name, CLASS, "../lab.yaml", overrides=f"students: {{003: {score}}}")["003"]
+        )
+
+    hand_out(lab)
+    assert [graded("a", 9), graded("b", 5)] == [("graded", "9", "applied"), ("graded", "5", "applied")]
+    edit(lab / "lab.yaml", "points: 10", "points: 40")
+    for _ in range(2):
+        assert [graded("a", 9), graded("b", 5)] == [
+            ("review", "36", "outdated"),
+            ("review", "20", "outdated"),
+        ]
+        shutil.rmtree(lab / "a/out")

@@ -49,6 +49,8 @@ def test_an_added_task_counts_once_it_is_handed_out_and_changes_no_data(lab, key
     (lab / "lab.yaml").write_text(PERSONAL + SINGLE)
     assert marks(grade(lab, answers(key), roster=ROSTER)) == FULL
     assert "'single' was not handed out" in capsys.readouterr().out
+    assert hand_out(lab, ROSTER) == key  # as for a late student: work that is in must not lose points
+    issue(lab)
     more = hand_out(lab, ROSTER)
     assert key.items() < more.items()
     both = {f"{who}.yaml": f"batch: {more[who, 'batch']}\nsingle: {more[who, 'single']}" for who, _ in key}
@@ -131,11 +133,11 @@ def test_a_change_that_would_fail_right_work_is_refused_until_accepted(lab, key,
     before, data = contents(lab / "out"), (lab / "out/handouts/007/pair.csv").read_text()
     edit(lab / "lab.yaml", old, new)
     for attempt in (lambda: grade(lab, answers(key), roster=ROSTER), lambda: hand_out(lab, ROSTER)):
-        with pytest.raises(InputError, match=rf"(?s){told}.*linlab issue .*--afresh"):
+        with pytest.raises(InputError, match=rf"(?s){told}.*linlab issue .*--afresh") as refusal:
             attempt()
     assert contents(lab / "out") == before
     accepted = main(["issue", str(lab / "lab.yaml")]) == 0
-    assert accepted == ("samples" not in old)
+    assert accepted == ("samples" not in old) == ("accept the change" in str(refusal.value))
     if accepted:
         hand_out(lab, ROSTER)
         assert (lab / "out/handouts/007/pair.csv").read_text() == data
@@ -175,10 +177,10 @@ def test_a_copied_folder_is_told_from_a_moved_one(lab, key):
 
 
 def test_a_renamed_assignment_is_not_taken_for_a_new_one(lab, key):
-    shutil.rmtree(lab / "out")
     (lab / "lab.yaml").rename(lab / "one.yaml")
-    with pytest.raises(InputError, match=r"also rename .*lab.yaml.npz to .*one.yaml.npz"):
-        hand_out(lab, ROSTER, "one.yaml")
+    for attempt in (lambda: hand_out(lab, ROSTER, "one.yaml"), lambda: grade(lab, answers(key), "one.yaml")):
+        with pytest.raises(InputError, match=r"also rename .*lab.yaml.npz to .*one.yaml.npz"):
+            attempt()
     (lab / RECORD).rename(lab / RECORD.replace("lab.yaml", "one.yaml"))
     assert hand_out(lab, ROSTER, "one.yaml") == key
 
@@ -251,3 +253,36 @@ def test_a_fault_in_the_assignment_is_the_teachers_and_is_told_once(tmp_path, as
     with pytest.raises(InputError, match=cause) as refusal:
         grade(course(tmp_path, assignment), {"ann.py": TRAIN, "bo.yaml": RIGHT})
     assert str(refusal.value).count("lab.yaml") == 1 and not (tmp_path / "out/grades.csv").exists()
+
+
+def test_before_any_marks_a_new_task_goes_out_with_the_next_handouts(lab, key, capsys):
+    (lab / "lab.yaml").write_text(PERSONAL + SINGLE)
+    assert key.items() < hand_out(lab, ROSTER).items() and "'single' is new" in capsys.readouterr().out
+
+
+def test_a_namesake_in_another_class_gets_other_data(lab, key):
+    shutil.rmtree(lab / "out")
+    other = hand_out(lab, "student,name\n71,Made-up Ann\n72,Made-up Eve\n73,Made-up Flo\n")
+    assert not set(other.values()) & set(key.values())
+
+
+def test_a_mended_number_is_known_without_the_name(lab, key):
+    assert marks(grade(lab, answers(hand_out(lab, ROSTER.replace("AB12", "AB21"))))) == FULL
+
+
+def test_of_two_renamed_assignments_each_is_led_to_its_own_record(lab, key):
+    shutil.rmtree(lab / "out")
+    (lab / "week2.yaml").write_text(PERSONAL.replace("Perceptron lab", "Week 2"))
+    hand_out(lab, ROSTER, "week2.yaml")
+    (lab / "lab.yaml").rename(lab / "one.yaml")
+    (lab / "week2.yaml").rename(lab / "two.yaml")
+    with pytest.raises(InputError, match=r"also rename \S*week2.yaml.npz to"):
+        hand_out(lab, ROSTER, "two.yaml")
+
+
+def test_the_way_back_from_issuing_afresh_is_told_and_works(lab, key):
+    issue(lab, "--afresh")
+    with pytest.raises(InputError, match=r"renaming .*lab.yaml.npz.1 to .*lab.yaml.npz"):
+        grade(lab, answers(key), roster=ROSTER)
+    (lab / f"{RECORD}.1").replace(lab / RECORD)
+    assert marks(grade(lab, answers(key), roster=ROSTER)) == FULL

@@ -125,3 +125,18 @@ def test_after_a_fault_at_any_step_the_next_run_finishes_the_work(tmp_path, monk
             assert (out / "a/theirs").exists()
     write(last := some_files())
     assert contents(out) == last | {"a/theirs": b"Mine"}
+
+
+def test_an_edited_page_stops_nothing_until_there_is_news_for_it_and_then_all_are_named(lab):
+    lay_out(lab / "out/feedback", {"ann.html": "Edited", "cy.html": "Edited"})
+    assert grade(lab, CLASS | {"bo.yaml": RIGHT})["bo"]["score"] == "10"
+    assert (lab / "out/feedback/ann.html").read_text() == "Edited"
+    with pytest.raises(InputError, match=r"ann.html was edited.*\n.*cy.html was edited"):
+        grade(lab, CLASS, overrides="students: {ann: 1, cy: 2}")
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "records/handins/cy/cy.yaml"])
+def test_a_file_that_linlab_reads_back_may_not_be_edited(lab, name):
+    edit(lab / "out" / name, "batch", "other")
+    with pytest.raises(InputError, match=f"{name} was edited"):
+        grade(lab, CLASS)

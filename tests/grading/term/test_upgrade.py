@@ -103,3 +103,33 @@ def test_the_commands_keep_the_data_outside_a_course(course, monkeypatch):
         == week1["AB12"][1]
         == "10"
     )
+
+
+def test_a_task_that_was_changed_before_the_upgrade_is_noticed(course):
+    data, week1 = given(course), marks(course, "week1")
+    edit(file := course / "config/assignments/week1.yaml", "update: batch", "update: single")
+    assert "was batch and is now single" in snakemake(course, "grade", check=False).stdout
+    assert marks(course, "week1") == week1
+    assert main(["issue", str(file)]) == 0
+    snakemake(course)
+    assert given(course) == data and marks(course, "week1") != week1
+
+
+def test_a_table_that_was_edited_before_the_upgrade_counts_as_students_had_it(course):
+    right = marks(course, "week3")["007"]
+    edit(course / "data/starter.csv", "6.8,7.1", "6.8,7.7")
+    assert "was 7.1 and is now 7.7" in snakemake(course, "grade").stdout
+    assert marks(course, "week3")["007"] == right
+
+
+def test_waiting_hand_ins_keep_a_new_secret_and_a_new_task_from_going_out(course):
+    shutil.rmtree(course / "results")
+    (course / "data/private/secret").rename(course / "backup")
+    edit(course / "config/config.yaml", "week2: , ", "")
+    assert "Restore it from a backup" in snakemake(course, "handouts", check=False).stdout
+    (course / "backup").rename(course / "data/private/secret")
+    snakemake(course, "handouts")
+    key, file = table(course, "week1", "key"), course / "config/assignments/week1.yaml"
+    file.write_text(file.read_text() + MORE)
+    assert "'more' was not handed out" in snakemake(course, "handouts").stdout
+    assert table(course, "week1", "key") == key

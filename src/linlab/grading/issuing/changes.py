@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from os.path import normpath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from linlab.grading.assignment import Assignment, Personal, Task
 from linlab.grading.issuing.issue import Issue, read_dataset
 from linlab.readers.source import Source
 from linlab.support.errors import InputError
-from linlab.support.files import to_json
+from linlab.support.files import shown_path, to_json
 
 
 @dataclass
@@ -79,7 +81,8 @@ class Changes:
                     self.then.sets["shared", issued, ""], read_dataset(self.now, current, now)[0]
                 )
             if difference and was.model_dump() == now.model_dump():
-                self.edited[issued] = f"{', '.join(now.path)} has changed: {difference}"
+                files = ", ".join(shown_path(Path(normpath(self.now.folder / file))) for file in now.path)
+                self.edited[issued] = f"{files} has changed: {difference}"
             if issued in self.edited or not difference:
                 self.names[task] = issued
                 return

@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
@@ -75,12 +75,15 @@ class Issue:
         renumbered = identify(
             [Person(name=people[i].name) for i in rest], [Person(name=self.people[j].name) for j in free]
         )
-        found |= {rest[i]: free[j] for i, j in renumbered.items()}
+        if 2 * (len(found) + len(renumbered)) > len(people):  # else they are namesakes in another class
+            found |= {rest[i]: free[j] for i, j in renumbered.items()}
         return {i: self.people[j].id for i, j in found.items()}
 
     def enrol(self, people: list[Person]) -> list[str]:
-        """The id of each one's data. Whoever has none yet joins under their own."""
+        """The id of each one's data. Whoever has none yet joins under their own. A new number is noted."""
         known = self.holders(people)
+        numbers = {was: people[i].id for i, was in known.items() if people[i].id != was}
+        self.people = [replace(p, aliases=(numbers[p.id],)) if p.id in numbers else p for p in self.people]
         self.people += [Person(p.id, p.name) for i, p in enumerate(people) if i not in known]
         return [known.get(i, person.id) for i, person in enumerate(people)]
 
@@ -110,7 +113,7 @@ class Issue:
             "version": f"{self.number}-{len(self.people)}-{self.digest()}",
             "assignment": self.assignment.model_dump(mode="json", exclude_unset=True),
             **{name: getattr(self, name) for name in PLAIN},
-            "people": [[person.number, person.name] for person in self.people],
+            "people": [[person.number, person.name, *person.aliases] for person in self.people],
             "sets": [[*key, len(each), each.classes, each.features] for key, each in sets.items()],
             "files": list(self.files),
         }
@@ -128,7 +131,9 @@ class Issue:
         """`file` is where the assignment lies now."""
         facts = read_facts(path)
         issue = cls(Assignment.of(facts["assignment"], file), **{name: facts[name] for name in PLAIN})
-        issue.people = [Person(*person) for person in facts["people"]]
+        issue.people = [
+            Person(number, name, aliases=tuple(other)) for number, name, *other in facts["people"]
+        ]
         X, y, *files = _arrays(path, "X", "y", *(f"file{i}" for i in range(len(facts["files"]))))
         issue.files = {name: data.tobytes() for name, data in zip(facts["files"], files, strict=True)}
         for kind, name, who, count, classes, features in facts["sets"]:

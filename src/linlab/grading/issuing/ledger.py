@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from linlab.grading.assignment import Assignment
+from linlab.grading.assignment import Assignment, Personal
 from linlab.grading.intake.people import Person
 from linlab.grading.issuing import lookup
 from linlab.grading.issuing.cases import Cases
@@ -14,7 +14,7 @@ from linlab.grading.issuing.changes import Changes
 from linlab.grading.issuing.issue import Issue, read_facts
 from linlab.grading.issuing.places import Places
 from linlab.grading.issuing.points import choose_points
-from linlab.grading.issuing.secret import give_seed
+from linlab.grading.issuing.secret import give_seed, require_secret
 from linlab.grading.outputs import folder
 from linlab.support.errors import InputError
 from linlab.support.files import shown_path, write_file
@@ -31,12 +31,17 @@ class Ledger:
         self.news: list[str] = []
         """About the secret."""
 
-    def hand_out(self, people: list[Person]) -> tuple[Issue, list[str]]:
-        """Record the issue. Returns it, and the id that each person's data has in it."""
+    def hand_out(self, people: list[Person], late: bool = False) -> tuple[Issue, list[str]]:
+        """Record the issue. Returns it, and the id that each person's data has in it.
+
+        It is `late` once hand-ins have arrived, which a new task or a new secret would make wrong.
+        """
         with self._changing():
             if recorded := self._recorded():
                 lookup.refuse_if_copied(recorded, self.assignment)
-            issue = self._current(recorded, new_tasks=True)
+            elif late and _needs_own_data(self.assignment):
+                require_secret(self.assignment, self.places)
+            issue = self._current(recorded, new_tasks=not (late and recorded and recorded.handed_out))
             ids = issue.enrol(people)
             self._seed(issue, ids)
             told = recorded.assignment.tasks if recorded and recorded.handed_out else {}
@@ -61,8 +66,8 @@ class Ledger:
         with self._changing() if lasts else nullcontext():
             recorded = self._recorded() or self._last_graded()
             issue = self._to_grade_by(recorded, roster)
-            if not (issue.people or issue.derived or example):
-                self._refuse_without_handouts(issue)
+            if not (issue.people or issue.derived) and _needs_own_data(issue.assignment):
+                raise self._no_handouts(issue)
             held = issue.holders(students)
             ids = [held.get(i, student.id) for i, student in enumerate(students)]
             self._seed(issue, ids)
@@ -91,10 +96,7 @@ class Ledger:
             changes = Changes(recorded := self._recorded() or Issue.of(self.assignment), self.assignment)
             issue = changes.applied(new_tasks=True, new_tables=True)
             if recorded.handed_out and changes.redrawn:
-                raise InputError(
-                    f"{shown_path(self.places.file)}: {'; '.join(changes.conflicts)}.\nStudents cannot keep "
-                    f"their data. Change it back, or give them new data: `{self.places.command} --afresh`."
-                )
+                raise self._changed(changes)
             ids = [person.id for person in issue.people]
             self._seed(issue, ids, on_purpose=True)
             if issue.handed_out:
@@ -150,13 +152,9 @@ class Ledger:
             return Issue.of(self.assignment)
         changes, command = Changes(recorded, self.assignment), self.places.command
         if changes.conflicts and recorded.handed_out:
-            raise InputError(
-                f"{shown_path(self.places.file)} has changed since it was handed out: "
-                f"{'; '.join(changes.conflicts)}.\nChange it back, or accept the change with `{command}`. "
-                "Students then keep their data; add --afresh to give them new data."
-            )
+            raise self._changed(changes)
         self.notes += [
-            f"{how}. The table that students had still counts. To use the new one, run `{command}`."
+            f"{how}. The table that students had still counts, until you run `{command}`."
             for how in changes.edited.values()
         ]
         self.notes += [
@@ -164,8 +162,10 @@ class Ledger:
             for now, was in changes.renamed.items()
         ]
         self.notes += [
-            f"The task '{name}' was not handed out, so it is not marked. Make the handouts again to add it."
-            for name in ([] if new_tasks else changes.added)
+            f"The task '{name}' is new, and counts for everyone from now on."
+            if new_tasks
+            else f"The task '{name}' was not handed out, so it does not count. To add it, run `{command}`."
+            for name in (changes.added if recorded.handed_out else [])
         ]
         return changes.applied(new_tasks)
 
@@ -188,12 +188,35 @@ class Ledger:
             assignment = issue.assignment.model_copy(update={"title": title or issue.assignment.title})
             replace(issue, assignment=assignment, sets=given).save(self.places.record)
 
-    def _refuse_without_handouts(self, issue: Issue) -> None:
-        """A function is judged on whatever data it is given. Anything else needs the student's own."""
-        if any(not t.function for t in issue.assignment.tasks.values() if t.dataset in issue.balanced_for):
-            lost = "" if self.places.secret.exists() else " and the course secret"
-            raise InputError(
-                f"{shown_path(self.places.file)} gives each student their own data, and no handouts of it "
-                f"are on record.\nRestore {shown_path(self.places.record)}{lost} from a backup, or from "
-                "whoever made the handouts. If none have gone out, make them first."
+    def _changed(self, changes: Changes) -> InputError:
+        command = self.places.command
+        way_on = (
+            f"Students cannot keep their data. Change it back, or give them new data: `{command} --afresh`."
+            if changes.redrawn
+            else f"Change it back, or accept the change with `{command}`. "
+            "Students then keep their data; add --afresh to give them new data."
+        )
+        file, what = shown_path(self.places.file), "; ".join(changes.conflicts)
+        return InputError(f"{file} has changed since it was handed out: {what}.\n{way_on}")
+
+    def _no_handouts(self, issue: Issue) -> InputError:
+        file, record = shown_path(self.places.file), shown_path(self.places.record)
+        if (last := self.places.replaced(issue.number - 1)).exists():
+            return InputError(
+                f"{file} was issued afresh, and its new handouts are not made yet.\n"
+                f"Make them, or go back to the old ones by renaming {shown_path(last)} to {record}."
             )
+        lost = "" if self.places.secret.exists() else " and the course secret"
+        return InputError(
+            f"{file} gives each student their own data, and no handouts of it are on record.\n"
+            f"Restore {record}{lost} from a backup, or from whoever made the handouts. "
+            "If none have gone out, make them first."
+        )
+
+
+def _needs_own_data(assignment: Assignment) -> bool:
+    """A function is judged on whatever data it is given, and an example's data can be drawn again."""
+    return not assignment.example and any(
+        isinstance(assignment.datasets[task.dataset], Personal) and not task.function
+        for task in assignment.tasks.values()
+    )

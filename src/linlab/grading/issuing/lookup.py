@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from linlab.grading.assignment import Assignment
 from linlab.grading.intake.people import Person
 from linlab.grading.intake.students import slugs
@@ -23,10 +25,12 @@ def find_issue(assignment: Assignment, out: Path | None) -> Issue | None:
         issue = Issue.load(places.record, places.file)
     elif is_older_than_records(places):
         issue = _derived(assignment, places)
-    if out and (not issue or (issue.derived and issue.balanced_for and not issue.people)):
+    if out and (not issue or (issue.derived and not issue.people)):
         whose = folder.handouts_in(out)
         if whose == places.name or (whose == folder.UNNAMED and (issue or not read_secret(places))):
-            return _from_handouts(issue or Issue.of(assignment), out)
+            issue = _from_handouts(issue or Issue.of(assignment), out)
+            if places.issued.exists():  # even if the run is refused, since `linlab issue` knows of no `out`
+                issue.save(places.record)
     if not issue:
         _refuse_if_renamed(assignment, places)
     return issue
@@ -52,35 +56,42 @@ def _derived(assignment: Assignment, places: Places) -> Issue:
 
 
 def _from_handouts(issue: Issue, out: Path) -> Issue:
-    tasks, names, told = dict(issue.assignment.tasks), folder.on_the_key(out), set[str]()
+    """The tasks and the numbers that students were given, whatever the teacher's files say by now."""
+    names, now, told = folder.on_the_key(out), issue.assignment.tasks, {}
     for student, slug in zip(names, slugs(list(names)), strict=True):
         if not (file := out / folder.HANDOUTS / slug / "assignment.yaml").is_file():
             continue
         given = Assignment.load(file)
-        for name in (told := tasks.keys() & given.tasks.keys()):
-            dataset, source = tasks[name].dataset, given.datasets[given.tasks[name].dataset]
-            tasks[name] = tasks[name].model_copy(update={"classify": given.tasks[name].classify})
-            if dataset in issue.balanced_for and isinstance(source, Source):
+        for name in (name for name in now if name in given.tasks):
+            dataset, source = now[name].dataset, given.datasets[given.tasks[name].dataset]
+            assert isinstance(source, Source)
+            if dataset in issue.balanced_for:
                 issue.sets["own", dataset, student] = read_dataset(given, dataset, source)[0]
+            elif name not in told:
+                had, table = read_dataset(given, dataset, source)[0], issue.sets["shared", dataset, ""]
+                if not (np.array_equal(had.X, table.X) and np.array_equal(had.y, table.y)):
+                    issue.sets["shared", dataset, ""] = had
+            told[name] = given.tasks[name].model_copy(update={"dataset": dataset})
         if issue.balanced_for:
             issue.people.append(Person(student, names[student]))
-    tasks = {name: task for name, task in tasks.items() if name in told} or tasks
-    return replace(issue, assignment=issue.assignment.model_copy(update={"tasks": tasks}), handed_out=True)
+    assignment = issue.assignment.model_copy(update={"tasks": told or now})
+    derived = issue.derived and bool(issue.balanced_for)
+    return replace(issue, assignment=assignment, handed_out=True, derived=derived)
 
 
 def _refuse_if_renamed(assignment: Assignment, places: Places) -> None:
-    for other in (other for other in places.on_record() if not other.file.exists()):
-        facts = read_facts(other.record)
-        was = facts["assignment"]
-        if facts["handed_out"] and (
-            was["title"] == assignment.title or was["tasks"].keys() & assignment.tasks
-        ):
-            raise InputError(
-                f"{shown_path(other.file)} was handed out and is gone, and the new "
-                f"{shown_path(places.file)} is like it.\n"
-                f"If you renamed it, also rename {shown_path(other.record)} to {shown_path(places.record)}. "
-                f"If it is a new assignment, run `{places.command} --afresh`."
-            )
+    gone = {other: read_facts(other.record) for other in places.on_record() if not other.file.exists()}
+    were = {other: facts["assignment"] for other, facts in gone.items() if facts["handed_out"]}
+    alike = [other for other, was in were.items() if was["title"] == assignment.title] or [
+        other for other, was in were.items() if was["tasks"].keys() & assignment.tasks
+    ]
+    if alike:
+        raise InputError(
+            f"{' or '.join(shown_path(other.file) for other in alike)} was handed out and is gone, and the "
+            f"new {shown_path(places.file)} is like it.\nIf you renamed it, also rename "
+            f"{' or '.join(shown_path(other.record) for other in alike)} to {shown_path(places.record)}. "
+            f"If it is a new assignment, run `{places.command} --afresh`."
+        )
 
 
 def refuse_if_copied(issue: Issue, assignment: Assignment) -> None:

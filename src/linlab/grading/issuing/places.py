@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
@@ -55,9 +56,12 @@ class Places:
         """With which the teacher changes the record."""
         return f"linlab issue {shlex.quote(shown_path(self.file))}"
 
-    @property
-    def decisions(self) -> Path:
-        return self.issued / f"{self.name}.overrides-seen.json"
+    def decisions(self, overrides: Path | None) -> Path:
+        """What the teacher had seen. Classes may share an assignment, but each has its own overrides."""
+        file = Path(os.path.normpath((overrides or self.file).absolute()))
+        home = self.root.parent if self.in_course else self.root
+        name = file.relative_to(home) if file.is_relative_to(home) else file
+        return self.issued / "overrides-seen" / f"{sha256(name.as_posix().encode()).hexdigest()[:16]}.json"
 
     def replaced(self, number: int) -> Path:
         return self.issued / f"{self.name}{ENDING}.{number}"

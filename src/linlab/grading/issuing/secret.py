@@ -3,6 +3,7 @@
 import secrets
 from hashlib import sha256
 
+from linlab.grading.assignment import Assignment
 from linlab.grading.issuing.issue import Issue, read_facts
 from linlab.grading.issuing.places import Places, make_private
 from linlab.support.errors import InputError
@@ -21,6 +22,14 @@ def is_older_than_records(places: Places) -> bool:
     return places.upgraded.exists() and places.name in read_record(places.upgraded)["assignments"]
 
 
+def require_secret(assignment: Assignment, places: Places) -> None:
+    if not (assignment.secret or read_secret(places)):
+        raise InputError(
+            f"The course secret, {shown_path(places.secret)}, is missing. Restore it from a backup, or go on "
+            f"with a new one: `{places.command}`. Data that is on record stays as it was handed out."
+        )
+
+
 def give_seed(issue: Issue, places: Places, on_purpose: bool = False) -> list[str]:
     """Another for each assignment, and for each time that it is issued afresh. Returns what to tell."""
     secret, path, told = issue.assignment.secret or read_secret(places), shown_path(places.secret), []
@@ -28,10 +37,7 @@ def give_seed(issue: Issue, places: Places, on_purpose: bool = False) -> list[st
         return [] if secret else [f"The course secret, {path}, is missing. New assignments will need it."]
     if not secret:
         if not on_purpose and _was_there(issue, places):
-            raise InputError(
-                f"The course secret, {path}, is missing. Restore it from a backup, or go on with a new one: "
-                f"`{places.command}`. Data that is on record stays as it was handed out."
-            )
+            require_secret(issue.assignment, places)
         make_private(places.secret.parent)
         secret = PREFIX + secrets.token_hex(32)
         write_file(places.secret, f"{secret}\n", precious=True)

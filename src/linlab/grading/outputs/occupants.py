@@ -4,6 +4,7 @@ from pathlib import Path
 
 from linlab.grading.intake.people import Person, identify
 from linlab.grading.intake.students import Student
+from linlab.grading.issuing.places import Places
 from linlab.grading.outputs import folder
 from linlab.grading.outputs.gradebook import Gradebook
 from linlab.support.errors import InputError
@@ -41,15 +42,17 @@ def _person(student: Student) -> Person:
     return Person(name=student.name, aliases=(student.student, student.number, student.platform_id))
 
 
-def require_same_handouts(out: Path, name: str, people: list[Person]) -> None:
+def require_same_handouts(out: Path, places: Places, people: list[Person]) -> None:
     if (whose := folder.handouts_in(out)) is None:
         return
     before = [Person(name=called, aliases=(who,)) for who, called in folder.on_the_key(out).items()]
     stayed = identify(before, [Person(name=person.name, aliases=(person.id,)) for person in people])
-    renamed = whose not in (name, folder.UNNAMED)
-    if renamed or (people and len(before) > 1 and 2 * len(stayed) < len(before)):
+    was = Places.of(places.root / whose)
+    renamed = not was.file.exists() and (was.record.exists() or places.record.exists())
+    another = whose not in (places.name, folder.UNNAMED) and not renamed
+    if another or (people and len(before) > 1 and 2 * len(stayed) < len(before)):
         raise InputError(
-            f"{shown_path(out)} holds the handouts {f'of {whose}' if renamed else 'for another class'}. "
+            f"{shown_path(out)} holds the handouts {f'of {whose}' if another else 'for another class'}. "
             "Nothing was changed.\n"
             "Give each class and assignment a folder of its own, or move or delete that one."
         )

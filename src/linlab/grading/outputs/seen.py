@@ -28,14 +28,14 @@ class Seen(Record):
     """By entry: its numbers, and the tasks' points that they were meant for."""
 
     @classmethod
-    def load(cls, here: Path, lasting: Path | None) -> Self:
-        """`lasting` outlives the results, and `here` knows their last grading."""
-        seen = cls.model_validate(read_record(here, FORMAT)) if here.exists() else cls()
-        if lasting and lasting.exists():
-            kept = cls.model_validate(read_record(lasting, FORMAT))
-            seen.hand_ins, seen.points = kept.hand_ins | seen.hand_ins, seen.points or kept.points
-            seen.entries, seen.numbers = seen.entries | kept.entries, seen.numbers | kept.numbers
-        return seen
+    def load(cls, path: Path) -> Self:
+        return cls.model_validate(read_record(path, FORMAT)) if path.exists() else cls()
+
+    def with_lasting(self, kept: Self) -> Self:
+        """`kept` outlives the results, and this one knows their last grading."""
+        self.hand_ins, self.points = kept.hand_ins | self.hand_ins, self.points or kept.points
+        self.entries, self.numbers = self.entries | kept.entries, self.numbers | kept.numbers
+        return self
 
     def save(self, path: Path) -> None:
         write_record(path, self.model_dump(), FORMAT)

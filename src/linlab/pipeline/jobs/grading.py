@@ -36,11 +36,13 @@ def export(job: Job, file: str, out: str, overrides: str | None, sheet: str | No
     cases = Cases(Issue.load(results / folder.ISSUE, Path(file)))
     decided = Overrides.load(Path(overrides), cases.assignment) if overrides else Overrides()
     last = Gradebook.load(results / folder.GRADEBOOK) if (results / folder.GRADEBOOK).exists() else None
-    lasting = places.decisions if places.issued.exists() and not cases.assignment.example else None
-    with places.locked() if lasting else nullcontext():
-        seen = Seen.load(results / folder.SEEN, lasting)
+    lasts = places.issued.exists() and not cases.assignment.example
+    lasting = places.decisions(Path(overrides) if overrides else None)
+    with places.locked() if lasts else nullcontext():
+        seen = Seen.load(results / folder.SEEN).with_lasting(Seen.load(lasting))
         if last and last.grades and not seen.points:
             seen.points = {task.marked.task: task.marked.points for task in last.grades[0].tasks}
+        seen.points = seen.points or Seen.load(places.decisions(None)).points
         book = _gradebook(results, cases, decided, seen)
         files = _marks(book, cases, sheet) | _comparison(results, book, cases)
         table = grade_table(book, list(cases.assignment.tasks))
@@ -49,10 +51,12 @@ def export(job: Job, file: str, out: str, overrides: str | None, sheet: str | No
             folder.WORKBOOK: to_xlsx(table),
             folder.GRADEBOOK: book.stored(),
         }
+        pages = [name for name in files if name.endswith(".html")]
         if changes := changed_marks.changed_marks(results, table):
             files[folder.CHANGES] = to_csv([changed_marks.COLUMNS, *changes])
-        (written := folder.own(results, "marks")).replace(files.items(), about=places.name)
-        for path in filter(None, (results / folder.SEEN, lasting)):
+        written = folder.own(results, "marks")
+        written.replace(files.items(), about=places.name, may_be_edited={folder.WORKBOOK, *pages})
+        for path in [results / folder.SEEN, *([lasting] if lasts else [])]:
             seen.save(path)
     for slug in {g.who.slug for g in (last.grades if last else ())} - {g.who.slug for g in book.grades}:
         (results / folder.MARKED.format(slug)).unlink(missing_ok=True)

@@ -15,14 +15,15 @@ from linlab.support.errors import InputError
 from linlab.support.files import shown_path
 
 
-def hand_out(job: Job, file: str, out: str, roster: str | None) -> None:
+def hand_out(job: Job, file: str, out: str, roster: str | None, late: bool = False) -> None:
+    """`late` says that hand-ins are waiting, which the marks in `out` may not show yet."""
     assignment, results = Assignment.load(Path(file)), Path(out)
     if assignment.personal and not roster:
         raise InputError(f"{file} gives each student their own data, so handouts need a roster.")
     people = read_roster(Path(roster)) if roster and assignment.personal else []
     ledger = Ledger(assignment, results)
-    require_same_handouts(results, ledger.places.name, people)
-    issue, ids = ledger.hand_out(people)
+    require_same_handouts(results, ledger.places, people)
+    issue, ids = ledger.hand_out(people, late or (results / folder.GRADES).exists())
     folder.adopt_earlier_handouts(results)
     written = folder.own(results, "handouts")
     about = {"assignment": ledger.places.name, "example": assignment.example}
