@@ -6,8 +6,8 @@ from typing import Any
 
 from linlab.readers import grid
 from linlab.readers.cells import fold
-from linlab.readers.formats import arrays, delimited, tools
-from linlab.readers.layout.looks import is_id
+from linlab.readers.formats import arff_libsvm, arrays, delimited
+from linlab.readers.layout.column_kinds import is_id
 from linlab.readers.layout.rules import hold_labels
 from linlab.readers.names import held_out, says_role
 from linlab.readers.notes import Notes
@@ -33,10 +33,10 @@ def read_tables(path: Path, where: str, source: Source, notes: Notes) -> list[Ta
     del data
     if re.match(r'\s*(<!doctype|<html|<\?xml|\[?\s*\{\s*")', text[:200], re.I):
         raise InputError(f"{where}: this is a web page, XML or JSON, not a table. Save the data as CSV.")
-    if tools.is_arff(text):
-        return [tools.from_arff(text, name, where)]
-    if tools.is_libsvm(text):
-        return [tools.from_libsvm(text, name, where)]
+    if arff_libsvm.is_arff(text):
+        return [arff_libsvm.from_arff(text, name, where)]
+    if arff_libsvm.is_libsvm(text):
+        return [arff_libsvm.from_libsvm(text, name, where)]
     return [delimited.from_text(text, name, where, source, notes)]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.readers.cells import fold
-from linlab.readers.layout.looks import has_few_values, is_id
+from linlab.readers.layout.column_kinds import has_few_values, is_id
 from linlab.readers.names import label_rank, without_role
 from linlab.readers.notes import Notes, quoted
 from linlab.readers.table import Column, Table, stack

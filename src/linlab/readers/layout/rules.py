@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from linlab.readers.layout import looks
+from linlab.readers.layout import column_kinds
 from linlab.readers.names import label_rank
 from linlab.readers.notes import Notes, listing
 from linlab.readers.source import Source
@@ -13,10 +13,10 @@ Columns = list[Column]
 
 # The first rule that names a column gives the label.
 LABEL_RULES: dict[str, Callable[[Columns], Columns]] = {
-    "named": looks.named_as_label,
-    "only text": looks.only_text,
-    "last": lambda columns: list(filter(looks.has_few_values, columns[-1:])),
-    "first": lambda columns: list(filter(looks.has_few_values, columns[:1])),
+    "named": column_kinds.named_as_label,
+    "only text": column_kinds.only_text,
+    "last": lambda columns: list(filter(column_kinds.has_few_values, columns[-1:])),
+    "first": lambda columns: list(filter(column_kinds.has_few_values, columns[:1])),
 }
 
 
@@ -40,17 +40,17 @@ def roles(
         columns[:] = [column for column in columns if column not in gone]
 
     leave_out("asked", lambda column: column in dropped)
-    leave_out("ids", lambda column: looks.is_id(column, table, parts))
+    leave_out("ids", lambda column: column_kinds.is_id(column, table, parts))
     leave_out("sparse", lambda column: not column.filled and label_rank(column.name) is None)
     notes.add("given", columns=given)
     label = (given + made)[0] if given or made else _label(columns, parts, source.by_file, notes)
     if label:
         columns.remove(label)
-        leave_out("copies", lambda column: looks.repeats_label(column, label))
+        leave_out("copies", lambda column: column_kinds.repeats_label(column, label))
         if label not in categorical:
-            looks.require_classes(label, table)
+            column_kinds.require_classes(label, table)
     leave_out("sparse", lambda column: column.filled < len(table) / 2)
-    leave_out("prose", looks.is_prose)
+    leave_out("prose", column_kinds.is_prose)
     if not columns:
         raise InputError(
             f"{table.where}: no column is left as a feature. Check the --separator, or --keep one."
@@ -64,11 +64,11 @@ def hold_labels(columns: Columns, where: str) -> bool:
     rule, found = _first_rule(columns)
     if not found or rule == "named" or found[0].is_text:
         return bool(found)
-    ends = [c for c in (columns[-1], columns[0]) if looks.has_few_values(c)]
-    ends = [c for c in ends if looks.is_class_numbers(c) or c.distinct == 2]
+    ends = [c for c in (columns[-1], columns[0]) if column_kinds.has_few_values(c)]
+    ends = [c for c in ends if column_kinds.is_class_numbers(c) or c.distinct == 2]
     if len(columns) < 2 or not ends:
         return False
-    if found[0] is not ends[0] or all(map(looks.is_class_numbers, columns)):
+    if found[0] is not ends[0] or all(map(column_kinds.is_class_numbers, columns)):
         raise InputError(
             f"{where}: column {ends[0].title} could be the label, or each file could be one class. "
             f"Say which, with --label {ends[0].position} or --by-file."
@@ -89,8 +89,8 @@ def _label(columns: Columns, parts: list[Table], by_file: bool, notes: Notes) ->
             "class, or use --side-by-side N for classes of N columns each."
         )
     label = found[0]
-    rivals = [column for column in found if not looks.same_classes(label, column)] if found[1:] else []
-    if rivals := rivals or (looks.one_hot_with(label, columns) if rule == "last" else []):
+    rivals = [column for column in found if not column_kinds.same_classes(label, column)] if found[1:] else []
+    if rivals := rivals or (column_kinds.one_hot_with(label, columns) if rule == "last" else []):
         raise InputError(
             f"{where}: columns {listing([c.title for c in [*rivals, label]])} could each be the label. "
             "Choose one with --label, and --drop any that gives it away."
@@ -99,8 +99,14 @@ def _label(columns: Columns, parts: list[Table], by_file: bool, notes: Notes) ->
         notes.add("joined", names=[part.where for part in parts])
     notes.add(rule, columns=[label])
     if rule != "named":
-        ends = [c for c in _ends(columns) if c.distinct <= max(label.distinct, 3) and looks.has_few_values(c)]
-        notes.add("rivals", columns=[c for c in ends if c is not label and not looks.repeats_label(c, label)])
+        ends = [
+            c
+            for c in _ends(columns)
+            if c.distinct <= max(label.distinct, 3) and column_kinds.has_few_values(c)
+        ]
+        notes.add(
+            "rivals", columns=[c for c in ends if c is not label and not column_kinds.repeats_label(c, label)]
+        )
     return label
 
 
