@@ -31,4 +31,4 @@ def assert_same(reading, labels=LABELS):
 
 
 def said(reading):
-    return "\n".join(note.en for note in reading.notes)
+    return "\n".join(note["en"] for note in reading.notes)

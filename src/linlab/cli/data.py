@@ -56,6 +56,6 @@ def tell(reading: "Reading", lang: str = "en", file: TextIO | None = None) -> No
         + (f", and {count(len(reading.test), 'test sample')}" if reading.test else ""),
         f"Features  {samples.dimension:,}: {listing(samples.features, 20)}",
         f"Classes   {len(classes)}: {listing(classes, 20)}; ω1 is {samples.classes[0]}",
-        *(f"- {note.text(lang)}" for note in reading.notes),
+        *(f"- {note[lang]}" for note in reading.notes),
     ]
     print(*lines, sep="\n", file=file, flush=True)

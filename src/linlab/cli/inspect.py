@@ -21,6 +21,6 @@ def run(args: Namespace) -> None:
         "features": reading.samples.features,
         "classes": class_counts(reading.samples),
         "dropped_rows": reading.dropped_rows,
-        "notes": [note.en for note in reading.notes],
+        "notes": [note["en"] for note in reading.notes],
     }
     print(to_json(account))

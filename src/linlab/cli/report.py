@@ -14,13 +14,14 @@ from linlab.readers.source import Source
 from linlab.support.errors import InputError
 from linlab.support.files import read_bytes
 from linlab.support.own_files import OwnFiles
+from linlab.support.wording import say
 
 if TYPE_CHECKING:
     from linlab.core.samples import Samples
 
 FORMATS = ("html", "pdf", "docx")
 WORK = "report-source"
-TITLES = {"en": "Linear classifiers on {}", "zh": "线性分类器实验：{}"}
+TITLES = say("Linear classifiers on {}", "线性分类器实验：{}")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

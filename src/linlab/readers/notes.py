@@ -1,104 +1,96 @@
 """Everything that the reader tells the user about its choices, in both languages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
-_OTHER = (" (--label chooses another).", "（可用 --label 另行指定）。")
+from linlab.support.wording import Text, say
+
+_OTHER = say(" (--label chooses another).", "（可用 --label 另行指定）。")
 WORDING = {
-    "unread": (
+    "unread": say(
         "{file}: not read: {names} (--sheet chooses).",
         "{file}：未读取{names}（可用 --sheet 指定）。",
     ),
-    "turned": ("{file}: each column is a sample.", "{file}：每一列是一个样本。"),
-    "skipped": (
+    "turned": say("{file}: each column is a sample.", "{file}：每一列是一个样本。"),
+    "skipped": say(
         "{file}: rows skipped as titles or comments: {rows}.",
         "{file}：第 {rows} 行是标题或注释，已跳过。",
     ),
-    "header": ("{file}: row {row} is the header.", "{file}：第 {row} 行是表头。"),
-    "test": ("Held out as the test set: {names}.", "{names}留作测试集，不参与训练。"),
-    "joined": ("Joined into one data set, as each holds labels: {names}.", "{names}都带有类别标签，已合并。"),
-    "side by side": (
+    "header": say("{file}: row {row} is the header.", "{file}：第 {row} 行是表头。"),
+    "test": say("Held out as the test set: {names}.", "{names}留作测试集，不参与训练。"),
+    "joined": say(
+        "Joined into one data set, as each holds labels: {names}.", "{names}都带有类别标签，已合并。"
+    ),
+    "side by side": say(
         "The classes stand side by side, {width} columns each.",
         "各类并排存放，每类 {width} 列。",
     ),
-    "class each": (
+    "class each": say(
         "There is no label column, so each of these is one class: {names}.",
         "数据没有类别列，{names}各为一类。",
     ),
-    "given": ("The label is {columns}, as given.", "类别标签取自指定的{columns}。"),
-    "named": (
-        "The label is {columns}, because of its name" + _OTHER[0],
-        "按列名判断，{columns}是类别标签" + _OTHER[1],
+    "given": say("The label is {columns}, as given.", "类别标签取自指定的{columns}。"),
+    "named": say(
+        "The label is {columns}, because of its name" + _OTHER["en"],
+        "按列名判断，{columns}是类别标签" + _OTHER["zh"],
     ),
-    "only text": (
-        "The label is {columns}, the only column of text" + _OTHER[0],
-        "{columns}是唯一的文本列，用作类别标签" + _OTHER[1],
+    "only text": say(
+        "The label is {columns}, the only column of text" + _OTHER["en"],
+        "{columns}是唯一的文本列，用作类别标签" + _OTHER["zh"],
     ),
-    "last": (
-        "The label is {columns}, the last column, which has few distinct values" + _OTHER[0],
-        "{columns}位于最后且取值很少，用作类别标签" + _OTHER[1],
+    "last": say(
+        "The label is {columns}, the last column, which has few distinct values" + _OTHER["en"],
+        "{columns}位于最后且取值很少，用作类别标签" + _OTHER["zh"],
     ),
-    "first": (
-        "The label is {columns}, the first column, which has few distinct values" + _OTHER[0],
-        "{columns}位于最前且取值很少，用作类别标签" + _OTHER[1],
+    "first": say(
+        "The label is {columns}, the first column, which has few distinct values" + _OTHER["en"],
+        "{columns}位于最前且取值很少，用作类别标签" + _OTHER["zh"],
     ),
-    "rivals": (
+    "rivals": say(
         "Taken as a feature, but could be the label too: {columns}.",
         "{columns}用作特征，但也可能是类别标签。",
     ),
-    "asked": ("Left out as asked: {columns}.", "已按要求略去{columns}。"),
-    "ids": (
+    "asked": say("Left out as asked: {columns}.", "已按要求略去{columns}。"),
+    "ids": say(
         "Left out as row numbers, ids or names: {columns} (--keep keeps one).",
         "{columns}是行号、编号或名称，未用作特征（可用 --keep 保留）。",
     ),
-    "sparse": (
+    "sparse": say(
         "Left out as mostly empty: {columns} (--keep keeps one).",
         "{columns}大半为空，未用作特征（可用 --keep 保留）。",
     ),
-    "prose": (
+    "prose": say(
         "Left out as free text: {columns} (--keep keeps one).",
         "{columns}是自由文本，未用作特征（可用 --keep 保留）。",
     ),
-    "copies": (
+    "copies": say(
         "Left out as copies of the label: {columns} (--keep keeps one).",
         "{columns}与类别标签重复，未用作特征（可用 --keep 保留）。",
     ),
-    "missing": (
+    "missing": say(
         "{file}: {amount} left out for missing values in {columns}: {rows}.",
         "{file}：{columns}有缺失值，已略去 {total:,} 行，即第 {rows} 行。",
     ),
-    "merged": (
+    "merged": say(
         "In {columns}, {names} merged with {usual}, as another spelling.",
         "{columns}中的{names}与{usual}只是写法不同，已合并。",
     ),
-    "one-hot": (
+    "one-hot": say(
         "Made one-hot (a 0/1 feature per value, or one for two values): {columns}.",
         "{columns}已作独热编码（每个取值一个 0/1 特征，只有两个取值时共用一个）。",
     ),
-    "unseen": (
+    "unseen": say(
         "In {columns}, values found only in the test set are encoded as zeros: {names}.",
         "{columns}中的{names}只出现在测试集里，编码为全 0。",
     ),
-    "lone": (
+    "lone": say(
         "Classes with a single sample, perhaps mistyped: {names}.",
         "类别{names}只有一个样本，可能是笔误。",
     ),
 }
 
 
-@dataclass(frozen=True)
-class Note:
-    """Plain text, which may hold the user's names: escape it for the format it goes into."""
-
-    en: str
-    zh: str
-
-    def text(self, lang: str) -> str:
-        return self.zh if lang == "zh" else self.en
-
-
-class Notes(list[Note]):
+class Notes(list[Text]):
     def add(self, key: str, **facts: Any) -> None:
         """Word a note, unless one of its lists is empty. Listed text is quoted. `columns` holds Columns."""
         if [] in facts.values():
@@ -114,7 +106,7 @@ class Notes(list[Note]):
         if columns := facts.get("columns"):
             en["columns"] = ("columns " if len(columns) > 1 else "column ") + en["columns"]
             zh["columns"] = ("{}列" if columns[0].name else "第 {} 列").format(zh["columns"])
-        self.append(Note(WORDING[key][0].format(**en), WORDING[key][1].format(**zh)))
+        self.append(say(WORDING[key]["en"].format(**en), WORDING[key]["zh"].format(**zh)))
 
 
 def listing(items: Sequence[Any], most: int = 50, mark: str = ", ") -> str:

@@ -11,7 +11,7 @@ from linlab.readers.formats import read_tables
 from linlab.readers.layout import parts, rules
 from linlab.readers.limits import require_shape
 from linlab.readers.names import held_out, short_names
-from linlab.readers.notes import Note, Notes, quoted
+from linlab.readers.notes import Notes, quoted
 from linlab.readers.source import Source
 from linlab.readers.table import Mask, Table, stack
 from linlab.support.errors import InputError
@@ -23,7 +23,7 @@ class Reading:
     test: Samples | None  # with the same features and classes
     label: str | None  # the label column's name, if it has one
     dropped_rows: int  # for missing values
-    notes: list[Note]
+    notes: Notes
 
 
 def read_source(source: Source, base: Path) -> Reading:
@@ -37,7 +37,7 @@ def read_source(source: Source, base: Path) -> Reading:
     complete = numeric.complete_rows(table, [table.columns[j] for j in [*features, label]], notes)
     training = (np.arange(len(table)) < len(known))[complete]
     if not training.any():
-        raise InputError(f"{notes[-1].en} That leaves none; --drop the column that is missing.")
+        raise InputError(f"{notes[-1]['en']} That leaves none; --drop the column that is missing.")
     everything = numeric.encode(table.take(complete), label, features, training, notes)
     try:
         samples, tested = _split(everything, training, source.classes, notes)

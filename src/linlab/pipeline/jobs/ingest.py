@@ -27,8 +27,7 @@ def ingest(job: Job, name: str, source: dict[str, Any]) -> None:
         else:
             reading = read(dataset, Path())
             samples, test = reading.samples, reading.test
-            notes = [{lang: note.text(lang) for lang in ("en", "zh")} for note in reading.notes]
-            facts |= {"label": reading.label, "dropped_rows": reading.dropped_rows, "notes": notes}
+            facts |= {"label": reading.label, "dropped_rows": reading.dropped_rows, "notes": reading.notes}
         samples, moves = apply_edits(samples, dataset.edits)
     except InputError as error:
         raise InputError(f"datasets.{name}: {error}") from None
