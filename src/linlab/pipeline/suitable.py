@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from linlab.core.samples import Samples
+from linlab.numerics.scaling import badly_scaled
 
 Spec = dict[str, Any]
 
@@ -15,7 +14,7 @@ PASSES_BUDGET = 1_000_000_000  # multiplications in one training by error correc
 def suitable_variants(samples: Samples) -> dict[str, Spec]:
     """Linear rules of each family, and nonlinear ones to measure them against, where those are affordable."""
     N, d, C = len(samples), samples.dimension, len(samples.classes)
-    scaled = {"features": "standardize"} if _badly_scaled(samples) else {}
+    scaled = {"features": "standardize"} if badly_scaled(samples.X) else {}
     affordable = min(200_000 // N, PASSES_BUDGET // (N * d * C))
     limits = (1000, 200) if N <= SMALL else (200, 100, 50, 20)  # the pocket gains little from more
     epochs = next((limit for limit in limits if limit <= affordable), 10)
@@ -55,14 +54,3 @@ def suitable_evaluation(samples: Samples) -> Spec | None:
     if samples.X.size * len(samples.classes) > 2e7:
         return {"split": 0.25}
     return {"folds": 5, "repeats": 3 if len(samples) <= 1000 else 1}
-
-
-def _badly_scaled(samples: Samples) -> bool:
-    """Whether spreads differ widely, are far from the bias's 1, or are dwarfed by the means."""
-    deviations, means = samples.X.std(axis=0), np.abs(samples.X.mean(axis=0))
-    varied = deviations > 0
-    spread, offset = deviations[varied], means[varied]
-    return bool(
-        varied.any()
-        and (spread.max() > min(5 * spread.min(), 20) or spread.min() < 0.1 or (offset > 3 * spread).any())
-    )

@@ -17,6 +17,7 @@ from linlab.core.run import Run, Status
 from linlab.core.samples import Floats, Indices, Samples
 from linlab.core.trace import Segment, Trace
 from linlab.numerics.arrays import all_finite
+from linlab.numerics.scaling import badly_scaled
 from linlab.support.errors import Inapplicable
 
 MOST_EPOCHS = 10_000_000
@@ -62,20 +63,14 @@ def descend(trace: Trace, passes: Callable[[], Iterator[Pass]], limit: int, **op
     """`record` for a descent. `passes()` always yields the same, so a full trace may forget and replay."""
     trace.replay = partial(_segments, passes)
     run = record(trace, passes(), limit, **options)
-    if run.status == "step-limit" and _badly_scaled(trace.samples):
-        advice = "Features this far from unit scale slow it down: set features to standardize."
+    if run.status == "step-limit" and badly_scaled(trace.samples.X):
+        advice = "Badly scaled features slow it down: set features to standardize."
         return replace(run, reason=f"{run.reason} {advice}")
     return run
 
 
 def _segments(passes: Callable[[], Iterator[Pass]]) -> Iterator[Segment | None]:
     return (done.made for done in passes())
-
-
-def _badly_scaled(samples: Samples) -> bool:
-    low, high = samples.glimpse()[[0, -1]]
-    spread, size = high - low, np.maximum(high, -low)
-    return bool(((spread > 0) & ((size > 100) | (size < 0.01) | (size > 10 * spread))).any())
 
 
 def pocketed(run: Run, model: Callable[[Floats], Model] = Hyperplane) -> Run:
