@@ -3,14 +3,20 @@
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linlab.conclusions.ranking import Ranking
 from linlab.conclusions.roles import roles
+from linlab.numerics.arrays import Floats
 from linlab.store.datasets import StoredData
 from linlab.store.runs import StoredRun
 
 THRESHOLDS = ("midpoint", "weighted", "prior")  # θ1, θ2, θ3
 FEW_TESTED = 30
+
+
+def is_binary(X: Floats) -> NDArray[np.bool_]:
+    return ((X == 0) | (X == 1)).all(axis=0)
 
 
 class Data:
@@ -22,7 +28,7 @@ class Data:
         self.largest_class = samples.classes[counts.argmax()]
         self.largest_is_tied = (counts == counts.max()).sum() > 1
         self.constant_features = list(compress(samples.features, (X[0] == X).all(axis=0)))
-        self.has_binary_feature = ((X == 0) | (X == 1)).all(axis=0).any()
+        self.has_binary_feature = is_binary(X).any()
         self.separable_by_chance = len(samples) <= 2 * (samples.dimension + 1)  # Cover's capacity
         self.inseparable_pairs = [pair["classes"] for pair in found["pairs"] if not pair["separable"]]
         self.separable_from_rest = list(compress(samples.classes, found["against_rest"]))
@@ -54,7 +60,7 @@ class HeldOut:
 
     def __init__(self, stored: StoredData, ranking: Ranking) -> None:
         classes, tested = stored.samples.classes, ranking.tested
-        self.guessing = ranking.error_of_always(int(stored.samples.counts.argmax()))
+        self.guessing = ranking.error_of_guessing(stored.samples)
         self.no_better_than_guessing = ranking.no_better_than(self.guessing)
         self.is_rough = ranking.held_out["samples"] < FEW_TESTED
 

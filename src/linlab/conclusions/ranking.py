@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from math import sqrt
 
+from linlab.core.samples import Samples
 from linlab.store.runs import StoredRun
 
 VOTING = ("one-vs-rest", "pairwise")  # made of linear rules, so neither linear nor a nonlinear alternative
@@ -51,9 +52,9 @@ class Ranking:
         self.nonlinear = [run for run in runs if not run.metrics["weights"] and run.method not in VOTING]
         self.tested: list[int] = [sum(row) for row in self.held_out["confusion"]]  # by class
 
-    def error_of_always(self, answer: int) -> float:
-        """That of giving this class to every held-out sample."""
-        return 1 - self.tested[answer] / sum(self.tested)
+    def error_of_guessing(self, training: Samples) -> float:
+        """That of always answering the largest class."""
+        return 1 - self.tested[int(training.counts.argmax())] / sum(self.tested)
 
     def no_better_than(self, error: float) -> list[StoredRun]:
         return [run for run in self.runs if not is_clear(error - held_out_error(run), run)]

@@ -1,19 +1,18 @@
 """Each variant's error: on held-out samples (a dot, with its spread) and in training (a cross)."""
 
-import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from linlab.conclusions.ranking import rank
 from linlab.figures.canvas import COLOURS, FAINT, nothing, panels, shortened
 from linlab.figures.subject import Subject
 
 
 def figure(subject: Subject) -> Figure:
     """The dashed line is the error of always answering the largest class."""
-    runs = [run for run in subject.runs if run.metrics["held_out"]]
-    if not runs:
+    if not (ranking := rank(subject.runs)):
         return nothing()
-    runs.sort(key=lambda run: run.metrics["held_out"]["error_rate"])
+    runs = ranking.runs
     figure, (ax,) = panels(height=0.6 + 0.27 * len(runs))
     for row, run in enumerate(runs):
         held = run.metrics["held_out"]
@@ -21,10 +20,7 @@ def figure(subject: Subject) -> Figure:
             held["error_rate"], row, xerr=held["spread"], fmt="o", color=COLOURS[0], capsize=3, linewidth=1
         )
         ax.plot(run.metrics["error_rate"], row, "x", color=COLOURS[1], zorder=3)
-    tested = np.sum(held["confusion"], axis=1)
-    ax.axvline(
-        1 - tested[subject.samples.counts.argmax()] / tested.sum(), color=FAINT, linestyle="--", linewidth=1
-    )
+    ax.axvline(ranking.error_of_guessing(subject.samples), color=FAINT, linestyle="--", linewidth=1)
     ax.set_yticks(range(len(runs)), [shortened(run.variant) for run in runs])
     ax.set(ylim=(len(runs) - 0.5, -0.5), xlim=(-0.02 * ax.get_xlim()[1], None))
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0 if ax.get_xlim()[1] > 0.1 else 1))

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.figure import Figure
 
+from linlab.conclusions.data import is_binary
+from linlab.conclusions.ranking import rank
 from linlab.core.samples import Samples
 from linlab.figures import boundary
 from linlab.figures.canvas import legend, nothing, panels
-from linlab.figures.distributions import explained_shares, is_binary
+from linlab.figures.distributions import explained_shares
 from linlab.figures.marks import ring
 from linlab.figures.scatter import draw_scatter
 from linlab.figures.subject import Subject
@@ -24,7 +26,7 @@ def figure(subject: Subject) -> Figure:
         return boundary.figure(
             replace(subject, variants=[run.variant for run in runs]), 2 if len(runs) <= 4 else 3
         )
-    best = min(runs, key=lambda run: (run.metrics["held_out"] or {"error_rate": 2})["error_rate"]).model
+    best = (ranking.best if (ranking := rank(runs)) else runs[0]).model
     figure, (ax,) = panels()
     at, _ = draw_scatter(ax, _best_pair(samples))
     box = bounding_box(at)

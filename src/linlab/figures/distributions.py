@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
+from linlab.conclusions.data import is_binary
 from linlab.core.samples import Floats, Samples
 from linlab.figures.canvas import INK, axis_name, nothing, panels, shortened
 from linlab.figures.marks import MOST_LEGEND_CLASSES, class_name, colour
@@ -42,10 +42,6 @@ def explained_shares(samples: Samples) -> Floats:
     )
     total = np.einsum("ij,ij->j", centred, centred)
     return np.divide(between, total, out=np.zeros_like(total), where=np.ptp(samples.X, axis=0) > 0)
-
-
-def is_binary(X: Floats) -> NDArray[np.bool_]:
-    return ((X == 0) | (X == 1)).all(axis=0)
 
 
 def _box(ax: Axes, values: Floats, c: int) -> None:
