@@ -33,6 +33,8 @@ def compose_markdown(contents: Contents) -> str:
         template.render()
         numbering.settled = True
         body = template.render()
+    except bilingual.PlacedError:
+        raise
     except (TemplateError, InputError) as error:
         raise InputError(
             f"{_place(error, contents.lang) or name}: {getattr(error, 'message', error)}"
@@ -75,7 +77,7 @@ def _load(name: str, lang: str) -> tuple[str, str, None]:
 def _lines(file: Path, lang: str) -> list[tuple[int, str]]:
     lines = re.split(r"\r\n?|\n", read_text(file))
     is_for_one = file.name.endswith(f".{lang}.md")
-    return list(enumerate(lines, start=1) if is_for_one else bilingual.lines_in(lang, lines))
+    return list(enumerate(lines, start=1) if is_for_one else bilingual.lines_in(lang, lines, file))
 
 
 def _place(error: Exception, lang: str) -> str:

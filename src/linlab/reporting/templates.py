@@ -1,5 +1,6 @@
 """Finding templates: the course folder's own file wins over the one that ships."""
 
+from codecs import BOM_UTF8
 from hashlib import sha256
 from pathlib import Path
 
@@ -21,31 +22,32 @@ COPIED = {
     "_data.md": "b0190c5a620faac0",
     "_shared.md": "7aac07e4d4e63216",
 }
+DATA_SET = COPIED.keys() - {"_shared.md"}  # these depend on each other, so an edit to one keeps all in use
 
 
 def is_own(name: str) -> bool:
-    """Whether the course has this file, and someone wrote or edited it."""
-    file = OWN / name
-    return file.is_file() and (name not in COPIED or _digest(file) != COPIED[name])
+    """Whether the course's file of this name is the one to use."""
+    if name in DATA_SET and (OWN / name).is_file() and not (OWN / "data.md").is_file():
+        return any(map(_edited, DATA_SET))
+    return _edited(name)
 
 
 def find_template(name: str) -> Path:
     """The path need not exist."""
     files = [folder / name for folder in (FOLDERS if is_own(name) else FOLDERS[1:])]
-    return next(filter(Path.is_file, files), OWN / name)
+    return next(filter(Path.is_file, files), TEMPLATES / name)
 
 
 def find_text(template: str, lang: str) -> Path:
     """A file for this language alone wins over the one for both."""
     alone, both, partial = f"{template}.{lang}.md", f"{template}.md", f"_{template}.md"
-    # Only the texts of 0.1 read their partial, so an edit to it keeps them in use.
-    pinned = is_own(partial) and not is_own(both) and (TEMPLATES / both).is_file()
-    file = find_template(alone if is_own(alone) or pinned else both)
-    if file.is_file():
-        return file
-    if pinned:
+    if is_own(alone):
+        return OWN / alone
+    if _edited(partial) and not is_own(both) and (TEMPLATES / both).is_file():
         fix = f"Run 'linlab template {template}', and make your change in {both}."
         raise InputError(f"{OWN / partial} is from linlab 0.1, and {both} does not read it. {fix}")
+    if (file := find_template(both)).is_file():
+        return file
     known = template in template_names()
     fix = "Write it, or leave that language out." if known else suggest(template, template_names())
     raise InputError(f"there is no {OWN.as_posix()}/{alone if known else both}. {fix}")
@@ -64,7 +66,9 @@ def _names(pattern: str) -> list[str]:
     return sorted({file.name for folder in FOLDERS for file in folder.glob(pattern)})
 
 
-def _digest(file: Path) -> str:
+def _edited(name: str) -> bool:
     """Git and editors change line endings, and add a byte-order mark, without anyone editing."""
-    lines = file.read_bytes().removeprefix(b"\xef\xbb\xbf").rstrip().splitlines()
-    return sha256(b"\n".join(lines)).hexdigest()[:16]
+    if not (OWN / name).is_file():
+        return False
+    lines = (OWN / name).read_bytes().removeprefix(BOM_UTF8).rstrip().splitlines()
+    return sha256(b"\n".join(lines)).hexdigest()[:16] != COPIED.get(name)
