@@ -48,7 +48,7 @@ def test_the_readmes_python_prints_what_it_says(capsys):
 def test_the_example_config_builds_with_the_example_template(tmp_path):
     make_course(tmp_path)
     (tmp_path / "reports/templates/mine.yaml").write_text(blocks("reports.md", "yaml")[0])
-    (tmp_path / "reports/templates/mine.en.md").write_text(blocks("reports.md", "markdown")[0])
+    (tmp_path / "reports/templates/mine.md").write_text(blocks("reports.md", "markdown")[0], "utf-8")
     config = parse_yaml(blocks("config.md", "yaml")[0], "config.md")
     assert "converged after 29 updates" in markdown_of(tmp_path, config)["en"]
     config["reports"]["week1"]["template"] = "mine"
