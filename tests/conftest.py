@@ -4,7 +4,14 @@ import shutil
 import pytest
 from filelock import FileLock
 
+from linlab.support.plugins import unload_plugins
 from tests.course import make_course, snakemake
+
+
+@pytest.fixture(autouse=True)
+def no_plugin_outlives_its_test():
+    yield
+    unload_plugins()
 
 
 @pytest.fixture(scope="session")

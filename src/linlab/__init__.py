@@ -3,16 +3,27 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from linlab.support.errors import InputError
+from linlab.support.errors import Inapplicable, InputError
 
 if TYPE_CHECKING:
     from linlab.api import fit, separability
+    from linlab.plugins import figure, method, study
+    from linlab.support.plugins import load_plugins
 
-__all__ = ["InputError", "fit", "separability"]
+__all__ = ["Inapplicable", "InputError", "figure", "fit", "load_plugins", "method", "separability", "study"]
+
+# Loaded on first use, so that `linlab --help` does not wait for NumPy.
+_HOMES = {
+    "fit": "linlab.api",
+    "separability": "linlab.api",
+    "method": "linlab.plugins",
+    "figure": "linlab.plugins",
+    "study": "linlab.plugins",
+    "load_plugins": "linlab.support.plugins",
+}
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that `linlab --help` does not wait for NumPy.
-    if name in __all__:
-        return getattr(import_module("linlab.api"), name)
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
     raise AttributeError(f"module 'linlab' has no attribute {name!r}")

@@ -12,6 +12,7 @@ from linlab.core.run import Run
 from linlab.core.samples import Floats, Label, Samples
 from linlab.methods import create
 from linlab.support.errors import InputError
+from linlab.support.plugins import Function
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,9 +57,17 @@ class PlottableRun(Run):
 
 
 def fit(
-    method: str, X: ArrayLike, y: ArrayLike, *, classes: Sequence[Label] | None = None, **settings: Any
+    method: str | Function,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    classes: Sequence[Label] | None = None,
+    **settings: Any,
 ) -> PlottableRun:
-    """Train `method` on the rows of X, labelled y. `classes` picks and orders the classes, ω1 first."""
+    """Train a method, or a function of your own, on the rows of X, labelled y.
+
+    `classes` picks and orders the classes, ω1 first.
+    """
     trainer, samples = create({"method": method, **settings}), Samples.from_labels(X, y, classes)
     if samples.X.size <= MOST_COPIED:
         samples = replace(samples, X=samples.X.copy())

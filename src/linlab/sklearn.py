@@ -20,16 +20,17 @@ from linlab.core.model import Model
 from linlab.core.samples import Floats
 from linlab.methods import lookup
 from linlab.support.errors import InputError
+from linlab.support.plugins import Function
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
-    """A linlab method, by name, with its settings as parameters.
+    """A linlab method, by name or as a function, with its settings as parameters.
 
     Undecided samples go to the class with the highest score. A two-class method given more classes is
     trained one against the rest. After `fit`, `run_` is the run that `linlab.fit` returns.
     """
 
-    def __init__(self, method: str = "perceptron", **settings: Any) -> None:
+    def __init__(self, method: str | Function = "perceptron", **settings: Any) -> None:
         self.method = method
         self._settings = settings
 
@@ -44,7 +45,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self
 
     @classmethod
-    def _changed(cls, method: str, settings: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
+    def _changed(cls, method: Any, settings: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
         outer, _, inner = key.partition("__")
         if inner and outer in (fields := lookup(method).model_fields):
             base = settings.get(outer, fields[outer].default)

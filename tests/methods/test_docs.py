@@ -30,10 +30,10 @@ def example_file(tmp_path, monkeypatch):
     (code,) = code_blocks(PAGE.with_name("adding-a-method.md"), "python")
     (tmp_path / "trimmed_mean.py").write_text(code, "utf-8")
     monkeypatch.setattr(linlab.methods, "__path__", [*linlab.methods.__path__, str(tmp_path)])
-    linlab.methods.catalogue.cache_clear()
+    linlab.methods.built_in.cache_clear()
     yield
     sys.modules.pop("linlab.methods.trimmed_mean", None)
-    linlab.methods.catalogue.cache_clear()
+    linlab.methods.built_in.cache_clear()
 
 
 def test_a_new_file_is_a_method_that_keeps_the_contract(example_file):

@@ -5,9 +5,11 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from linlab.cli.data import add_data_arguments, source_of, tell
+from linlab.cli.methods import add_plugin_argument
 from linlab.readers import read
 from linlab.support.errors import InputError
 from linlab.support.files import to_json
+from linlab.support.plugins import load_plugins
 from linlab.support.settings import parse_yaml
 
 if TYPE_CHECKING:
@@ -25,12 +27,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="A setting, such as rate=0.1, init=0,0,1 or base.pocket=true. 'linlab methods NAME' lists them.",
     )
+    add_plugin_argument(parser)
     parser.add_argument("--json", action="store_true", help="Print JSON, and the rest on standard error.")
 
 
 def run(args: Namespace) -> None:
     from linlab.methods import create
 
+    load_plugins(args.plugin)
     method = create({**parse_settings(args.set), "method": args.method})
     reading = read(source_of(args))
     account = sys.stderr if args.json else sys.stdout

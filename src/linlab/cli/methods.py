@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Literal, get_args, get_origin
 
 from linlab.support.files import to_json
+from linlab.support.plugins import load_plugins
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
@@ -15,14 +16,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "name", nargs="?", metavar="NAME", help="A method, whose settings are then explained."
     )
+    add_plugin_argument(parser)
+
+
+def add_plugin_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--plugin",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="A Python file with methods of your own.",
+    )
 
 
 def run(args: Namespace) -> None:
-    from linlab.methods import catalogue, lookup
+    from linlab.methods import METHODS, catalogue, lookup
 
+    load_plugins(args.plugin)
     for method in [lookup(args.name)] if args.name else catalogue().values():
         reach = "two classes" if method.two_classes_only else "any number of classes"
-        print(f"{method.name} ({reach})")
+        plugin = METHODS.plugins.get(method.name)
+        print(f"{method.name} ({reach}{f'; from {plugin.path}' if plugin else ''})")
         print(_indented(inspect.cleandoc(method.__doc__ or "").split("\n\n")[0], 2))
         if not args.name:
             print(_indented("Settings: " + ", ".join(method.model_fields), 2))

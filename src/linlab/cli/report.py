@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from linlab.cli.data import add_data_arguments, source_of, tell
 from linlab.cli.init import workflow_files
+from linlab.cli.methods import add_plugin_argument
 from linlab.readers import read
 from linlab.readers.names import short_names
 from linlab.readers.source import Source
 from linlab.support.errors import InputError
 from linlab.support.files import read_bytes
 from linlab.support.own_files import OwnFiles
+from linlab.support.plugins import load_plugins
 from linlab.support.wording import say
 
 if TYPE_CHECKING:
@@ -37,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--lang", choices=TITLES, default="en", help="The report's language.")
     parser.add_argument("--title", help="Unless given, it names the files.")
     parser.add_argument("--author", default="")
+    add_plugin_argument(parser)
 
 
 def run(args: Namespace) -> None:
@@ -48,11 +51,14 @@ def run(args: Namespace) -> None:
     made = {f"report.{format}": work / f"reports/report.{args.lang}.{format}" for format in FORMATS}
     for name in made:
         folder.require_free(name)
+    load_plugins(args.plugin)
     reading = read(source)
     tell(reading, args.lang)
 
     names = short_names(list(map(Path, source.files())))
     copies = {file: f"data/{name}" for file, name in zip(source.files(), names, strict=True)}
+    for file, name in zip(args.plugin, short_names(list(map(Path, args.plugin))), strict=True):
+        copies[file] = f"plugins/{name}"
     originals = workflow_files() | {copy: Path(file) for file, copy in copies.items()}
     files = {name: read_bytes(file) for name, file in originals.items()}
     files["config/config.yaml"] = _yaml(_config(source, copies, reading.samples, args))
@@ -71,16 +77,17 @@ def run(args: Namespace) -> None:
 
 
 def _config(source: Source, copies: dict[str, str], samples: "Samples", args: Namespace) -> dict[str, Any]:
-    from linlab.pipeline.suitable import suitable_evaluation, suitable_variants
+    from linlab.pipeline.suitable import added_variants, suitable_evaluation, suitable_variants
 
     dataset = source.model_dump(exclude_defaults=True)
     dataset |= {key: [copies[file] for file in dataset[key]] for key in ("path", "test") if key in dataset}
-    variants = suitable_variants(samples)
+    variants = added_variants(samples) | suitable_variants(samples)
     title = args.title or TITLES[args.lang].format(", ".join(Path(file).name for file in source.path[:3]))
     report = {"template": "data", "title": title, "datasets": ["data"], "variants": list(variants)}
     return {
         "version": 1,
         "author": args.author,
+        "plugins": [copies[file] for file in args.plugin],
         "datasets": {"data": dataset | {"evaluate": suitable_evaluation(samples)}},
         "variants": variants,
         "reports": {"report": report | {"languages": [args.lang]}},

@@ -1,5 +1,6 @@
-"""The classifiers, a file per family. A new file here is found without being listed anywhere."""
+"""The classifiers, a page each. A new file here is found without being listed anywhere."""
 
+import inspect
 import pkgutil
 from collections.abc import Mapping
 from functools import cache
@@ -8,24 +9,43 @@ from typing import Any
 
 from linlab.core.method import Method
 from linlab.support.errors import InputError, suggest
+from linlab.support.plugins import Plugin, Registry, faults_of
+from linlab.training.functions import method_from
 
 
 @cache
-def catalogue() -> dict[str, type[Method]]:
+def built_in() -> dict[str, type[Method]]:
     modules = [import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)]
     classes = [value for module in modules for value in vars(module).values() if isinstance(value, type)]
     named = {cls.name: cls for cls in classes if issubclass(cls, Method) and "name" in vars(cls)}
     return dict(sorted(named.items()))
 
 
-def lookup(name: object) -> type[Method]:
-    if not isinstance(name, str) or name not in catalogue():
-        raise InputError(f"unknown method '{name}'. {suggest(name, catalogue())}")
-    return catalogue()[name]
+METHODS: Registry[type[Method]] = Registry("method", built_in)
+
+
+def catalogue() -> dict[str, type[Method]]:
+    """The built-in methods, then those that users have added."""
+    return built_in() | METHODS
+
+
+def lookup(method: Any) -> type[Method]:
+    """By its name, or from a function, with or without `@linlab.method`."""
+    if inspect.isfunction(inspect.unwrap(method)):
+        with faults_of(method):
+            return method_from(method, *getattr(method, "linlab_method", (method.__name__, False)))
+    if not isinstance(method, str) or method not in catalogue():
+        raise InputError(f"unknown method '{method}'. {suggest(method, catalogue())}")
+    return catalogue()[method]
+
+
+def plugins_of(method: Method) -> list[Plugin]:
+    """The plugins that it and its parts came from. There are none for a built-in method."""
+    return [METHODS.plugins[part.name] for part in method.parts() if part.name in METHODS.plugins]
 
 
 def create(spec: Mapping[str, Any]) -> Method:
     """A method from {"method": its name, setting: value, …}."""
     settings = dict(spec)
-    name = settings.pop("method", None)
-    return lookup(name).parse(settings, where=name)
+    kind = lookup(settings.pop("method", None))
+    return kind.parse(settings, where=kind.name)

@@ -15,7 +15,8 @@ from linlab.core.samples import Floats, Indices, Samples
 from linlab.core.trace import Trace, Update
 from linlab.numerics.scatter import Moments
 from linlab.numerics.separation import separating_weights
-from linlab.training.runner import Epochs, Pass, epoch_limit, record, wrong_side
+from linlab.training.criteria import wrong_side
+from linlab.training.runner import Epochs, Pass, epoch_limit, record
 
 SETTLED = 1e-6  # "e ≤ 0" holds only in the limit; max e this far below |min e| stands for it
 

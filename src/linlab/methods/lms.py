@@ -20,6 +20,7 @@ from linlab.core.trace import Corrections, Trace, Update
 from linlab.methods.mse import Targets, least_squares, target_vector
 from linlab.numerics.kernels import add_sample, discriminant, fastest
 from linlab.numerics.scatter import squared_lengths
+from linlab.training.criteria import wrong_side
 from linlab.training.runner import (
     Epochs,
     Pass,
@@ -28,7 +29,6 @@ from linlab.training.runner import (
     epoch_limit,
     starting_weights,
     visiting_orders,
-    wrong_side,
 )
 
 RUNAWAY = 1e12  # growth of J_s that counts as divergence

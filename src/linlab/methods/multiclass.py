@@ -24,9 +24,10 @@ WORST_FIRST: tuple[Status, ...] = ("diverged", "not-separable", "step-limit", "c
 def _create(given: Any) -> Method:
     if isinstance(given, Method):
         return given
-    if not isinstance(given, str) and not (isinstance(given, Mapping) and "method" in given):
+    spec = {"method": given} if isinstance(given, str) or callable(given) else given
+    if not isinstance(spec, Mapping) or "method" not in spec:
         raise InputError("should be a method's name, or keys such as {method: perceptron, pocket: true}.")
-    return create({"method": given} if isinstance(given, str) else given)
+    return create(spec)
 
 
 Base = Annotated[SerializeAsAny[Method], BeforeValidator(_create), Field(validate_default=True)]

@@ -13,6 +13,7 @@ from linlab.core.run import Run
 from linlab.core.samples import Floats, Indices, Samples
 from linlab.core.trace import Corrections, Segment, Trace, Update
 from linlab.numerics.kernels import add_sample, discriminant, fastest, squared_length
+from linlab.training.criteria import wrong_side
 from linlab.training.runner import (
     Epochs,
     Order,
@@ -23,7 +24,6 @@ from linlab.training.runner import (
     pocketed,
     starting_weights,
     visiting_orders,
-    wrong_side,
 )
 
 

@@ -16,6 +16,7 @@ from linlab.core.trace import Corrections, Trace, Update
 from linlab.numerics.kernels import add_sample, discriminant, fastest
 from linlab.numerics.scatter import squared_lengths
 from linlab.support.errors import Inapplicable
+from linlab.training.criteria import wrong_side
 from linlab.training.runner import (
     Epochs,
     Order,
@@ -25,7 +26,6 @@ from linlab.training.runner import (
     epoch_limit,
     starting_weights,
     visiting_orders,
-    wrong_side,
 )
 
 

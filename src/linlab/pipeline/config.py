@@ -1,7 +1,7 @@
 """What config/config.yaml may hold."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -11,7 +11,9 @@ from linlab.core.method import Method
 from linlab.methods import lookup
 from linlab.pipeline.assignment_entry import AssignmentEntry
 from linlab.pipeline.dataset import Dataset
+from linlab.readers.source import Names
 from linlab.support.errors import InputError, suggest
+from linlab.support.plugins import load_plugins
 from linlab.support.settings import Settings, read_yaml
 
 Language = Literal["en", "zh"]
@@ -45,6 +47,7 @@ class Config(Settings):
     version: Literal[1] = 1
     course: Text = ""
     author: Text = ""
+    plugins: Names = Field(default=[])
     datasets: dict[str, Dataset] = Field(default_factory=dict)
     variants: dict[str, Variant] = Field(default_factory=dict)
     reports: dict[str, Report] = Field(default_factory=dict)
@@ -75,7 +78,7 @@ class Config(Settings):
         return self
 
 
-def require_known(key: str, names: Iterable[str], entries: Mapping[str, Any]) -> None:
+def require_known(key: str, names: Iterable[str], entries: Collection[str]) -> None:
     for name in names:
         if name not in entries:
             raise InputError(f"{key}: there is no '{name}'. {suggest(name, entries)}")
@@ -83,12 +86,14 @@ def require_known(key: str, names: Iterable[str], entries: Mapping[str, Any]) ->
 
 def load_config(file: Path) -> Config:
     config = Config.parse(read_yaml(file) or {}, file)
-    for name, dataset in config.datasets.items():
-        for path in map(Path, dataset.files()):
+    named = {f"datasets.{name}.path": dataset.files() for name, dataset in config.datasets.items()}
+    for key, paths in {**named, "plugins": config.plugins}.items():
+        for path in map(Path, paths):
             if not path.is_file():
                 nearby = sorted(str(other) for other in path.parent.glob("*") if other.is_file())
                 hint = suggest(path, nearby[:200]) if nearby else "Paths start from the course folder."
-                raise InputError(f"{file}: datasets.{name}.path: there is no file '{path}'. {hint}")
+                raise InputError(f"{file}: {key}: there is no file '{path}'. {hint}")
+    load_plugins(config.plugins)
     return config
 
 

@@ -16,6 +16,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from linlab.support.errors import InputError
+from linlab.support.plugins import load_plugins
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def _call(job: Job, function: str, order: dict[str, Any]) -> None:
     started = time.perf_counter()
     print(function, json.dumps(order["settings"], ensure_ascii=False))
     try:
+        load_plugins(order["plugins"])
         resolve_name(function)(job, **order["settings"])
     except InputError:
         raise

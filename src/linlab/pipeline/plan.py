@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from linlab.methods import plugins_of
 from linlab.pipeline.config import Config, load_config, method_of
 from linlab.pipeline.specs import spec, stamps_of_untracked, tracked
 from linlab.store import paths
+from linlab.support.plugins import Plugin
 
 CONFIG = Path("config/config.yaml")
 Wildcards = Any
@@ -35,8 +37,10 @@ class Plan:
             *run_files(runs),
         ]
 
-    def code_of(self, variants: Iterable[str]) -> set[str]:
-        return {type(part).__module__ for name in variants for part in self.methods[name].parts()}
+    def code_of(self, variants: Iterable[str]) -> list[str | Plugin]:
+        methods = [self.methods[name] for name in variants]
+        modules = [type(part).__module__ for method in methods for part in method.parts()]
+        return [*modules, *(plugin for method in methods for plugin in plugins_of(method))]
 
     def raw_files(self, wildcards: Wildcards) -> list[str]:
         return tracked(self.config.datasets[self.datasets[wildcards.dataset]].files())

@@ -5,14 +5,12 @@ from pathlib import Path
 from linlab.pipeline.config import require_known
 from linlab.pipeline.outline import Item, Outline, load_outline
 from linlab.pipeline.plan import Plan, Wildcards, by_slug, run_files
-from linlab.pipeline.specs import source_file, spec, stamps_of_untracked, tracked
+from linlab.pipeline.specs import spec, stamps_of_untracked, tracked
+from linlab.plugins import FIGURES, STUDIES
 from linlab.reporting.pandoc import find_pandoc
 from linlab.reporting.templates import LAYOUTS, find_template, find_text, partials
 from linlab.store import paths
-from linlab.support.errors import InputError, suggest
-from linlab.support.shipped import PACKAGE
-
-FIGURES, STUDIES = "linlab.figures", "linlab.analysis.studies"
+from linlab.support.errors import InputError
 
 
 class ReportPlan:
@@ -40,8 +38,8 @@ class ReportPlan:
     def study(self, wildcards: Wildcards) -> str:
         _, item = self._item(wildcards.report, "studies", wildcards.study)
         return spec(
-            [module := f"{STUDIES}.{item.kind}", *self.plan.code_of(item.variants)],
-            module=module,
+            [STUDIES.code_of(item.kind), *self.plan.code_of(item.variants)],
+            kind=item.kind,
             dataset=item.dataset,
             methods=[self.plan.methods[variant].spec() for variant in item.variants],
             options=item.model_extra,
@@ -57,9 +55,8 @@ class ReportPlan:
 
     def figure(self, wildcards: Wildcards) -> str:
         report, item = self._item(wildcards.report, "figures", wildcards.figure)
-        module = f"{FIGURES}.{item.kind}"
         subject = {"report": report, "dataset": item.dataset, "variants": item.variants, "study": item.study}
-        return spec([module], module=module, subject=subject, options=item.model_extra)
+        return spec([FIGURES.code_of(item.kind)], kind=item.kind, subject=subject, options=item.model_extra)
 
     def markdown_inputs(self, wildcards: Wildcards) -> list[str]:
         name = self.names[wildcards.report]
@@ -129,21 +126,15 @@ class ReportPlan:
         runs = {d: [v for _, v in self.plan.pairs([d], entry.variants)] for d in entry.datasets}
         outline = load_outline(file, where, datasets=entry.datasets, variants=variants, runs=runs)
         require_known(f"{file}: preview", filter(None, [outline.preview]), outline.figures)
-        for package, items in ((STUDIES, outline.studies), (FIGURES, outline.figures)):
+        for kinds, items in ((STUDIES, outline.studies), (FIGURES, outline.figures)):
             for key, item in items.items():
-                _require_kind(f"{file}: {key}.kind", package, item.kind)
+                require_known(f"{file}: {key}.kind", [item.kind], kinds.names())
                 require_known(f"{file}: {key}.study", filter(None, [item.study]), outline.studies)
                 needed = f"which '{key}' in {file.name} needs"
                 require_known(f"{where}.datasets, {needed}", filter(None, [item.dataset]), runs)
-                trained = dict.fromkeys(runs.get(item.dataset or "", ())) if package == FIGURES else variants
+                trained = dict.fromkeys(runs.get(item.dataset or "", ())) if kinds is FIGURES else variants
                 require_known(f"{where}.variants on '{item.dataset}', {needed}", item.variants, trained)
         return outline
-
-
-def _require_kind(key: str, package: str, kind: str) -> None:
-    if not source_file(f"{package}.{kind}"):
-        files = PACKAGE.parent.joinpath(*package.split(".")).glob("[a-z]*.py")
-        raise InputError(f"{key}: there is no '{kind}'. {suggest(kind, sorted(file.stem for file in files))}")
 
 
 def data_files(datasets: list[str], analysed: bool = True) -> list[str]:

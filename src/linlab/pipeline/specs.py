@@ -5,13 +5,14 @@ Snakemake reruns a job when either text changes. It would not notice an edit to 
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
+from linlab.support.plugins import Plugin
 from linlab.support.shipped import PACKAGE
 
 IMPORT = re.compile(rb"^\s*from (linlab[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -22,12 +23,13 @@ def versioned(function: str) -> Callable[[Any], str]:
     return lambda wildcards: f"{function}@{code_digest(function.partition(':')[0])}"
 
 
-def spec(code: Iterable[str] = (), stamps: Iterable[int] = (), **settings: Any) -> str:
-    """The function's settings, as sorted JSON. `code` names modules that it loads by name;
+def spec(code: Collection[str | Plugin] = (), stamps: Iterable[int] = (), **settings: Any) -> str:
+    """The function's settings, as sorted JSON. `code` holds the modules that it loads by name, and plugins;
     `stamps` stand for inputs that Snakemake cannot track."""
-    digest = code_digest(*sorted(set(code)))
+    plugins = dict(part for part in code if isinstance(part, Plugin))
+    digest = code_digest(*sorted({part for part in code if isinstance(part, str)}))
     digest += "".join(f"+{stamp}" for stamp in stamps)
-    return json.dumps({"code": digest, "settings": settings}, sort_keys=True)
+    return json.dumps({"code": digest, "plugins": plugins, "settings": settings}, sort_keys=True)
 
 
 def tracked(files: Iterable[str | Path]) -> list[str]:

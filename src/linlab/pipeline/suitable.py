@@ -3,6 +3,7 @@
 from typing import Any
 
 from linlab.core.samples import Samples
+from linlab.methods import METHODS
 from linlab.numerics.scaling import badly_scaled
 
 Spec = dict[str, Any]
@@ -45,6 +46,17 @@ def suitable_variants(samples: Samples) -> dict[str, Spec]:
         "tree": (N * d < 3e6, {} if N <= SMALL else {"max_depth": 12}),
     }
     return {name: {"method": name, **spec} for name, (suits, spec) in candidates.items() if suits}
+
+
+def added_variants(samples: Samples) -> dict[str, Spec]:
+    """Each method of the loaded plugins with its defaults, one against the rest where it must be."""
+    several = len(samples.classes) > 2
+    return {
+        name: {"method": "one-vs-rest", "base": name}
+        if several and kind.two_classes_only
+        else {"method": name}
+        for name, kind in METHODS.items()
+    }
 
 
 def suitable_evaluation(samples: Samples) -> Spec | None:

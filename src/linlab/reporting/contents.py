@@ -13,7 +13,7 @@ from linlab.conclusions.lab import Lab
 from linlab.conclusions.lecture import Lecture
 from linlab.conclusions.ranking import rank
 from linlab.core.method import Method
-from linlab.methods import create
+from linlab.methods import built_in, create
 from linlab.store import paths
 from linlab.store.datasets import StoredData
 from linlab.store.runs import StoredRun
@@ -76,8 +76,10 @@ def in_language(words: str | dict[str, str], lang: str) -> str:
 
 
 def source_of(run: StoredRun) -> dict[str, str]:
-    """The text of each file of the method that ran, by its path in the package."""
-    modules = [type(part).__module__ for part in create(run.metrics["settings"]).parts()]
+    """The text of each file of the method that ran, by its path in the package. Never a plugin's: it may
+    hold a teacher's solutions."""
+    parts = create(run.metrics["settings"]).parts()
+    modules = [type(part).__module__ for part in parts if part.name in built_in()]
     return {f"{name.replace('.', '/')}.py": inspect.getsource(sys.modules[name]) for name in modules}
 
 

@@ -65,6 +65,10 @@ class StoredRun:
         return self.history.filter(regex=r"^w\d+$").to_numpy(dtype=float)
 
     @property
+    def weights(self) -> Floats | None:
+        return self.model.linear_weights() if self.model else None
+
+    @property
     def moves_a_line(self) -> bool:
         """Whether the history is that of one line among the features, with no map in between."""
         return self.path.shape[1] == len(self.metrics["weights"] or ()) == 3

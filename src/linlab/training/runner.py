@@ -82,11 +82,6 @@ def pocketed(run: Run, model: Callable[[Floats], Model] = Hyperplane) -> Run:
     return replace(run, model=model(weights[errors.argmin()].copy()))
 
 
-def wrong_side(margins: Floats) -> Indices:
-    """How many samples lie on the wrong side of the boundary or on it."""
-    return (~(margins > 0)).sum(axis=-1)
-
-
 def starting_weights(init: Start, samples: Samples, seed: int) -> Floats:
     size = samples.dimension + 1
     if init == "random":

@@ -1,13 +1,16 @@
 """Separability of a data set, and the studies that reports ask for."""
 
-from importlib import import_module
 from typing import Any
 
 from linlab.analysis import separability
+from linlab.analysis.metrics import plain
 from linlab.methods import create
 from linlab.pipeline.job import Job
+from linlab.plugins import STUDIES
 from linlab.store.datasets import StoredData
+from linlab.support.errors import InputError
 from linlab.support.files import write_record
+from linlab.support.plugins import faults_of
 
 
 def analyse(job: Job, name: str) -> None:
@@ -19,8 +22,15 @@ def analyse(job: Job, name: str) -> None:
 
 
 def study(
-    job: Job, module: str, dataset: str | None, methods: list[dict[str, Any]], options: dict[str, Any]
+    job: Job, kind: str, dataset: str | None, methods: list[dict[str, Any]], options: dict[str, Any]
 ) -> None:
     samples = StoredData.load(dataset).samples if dataset else None
-    found = import_module(module).study(samples, [create(method) for method in methods], **options)
+    trainers = [create(method) for method in methods]
+    if added := STUDIES.get(kind):
+        with faults_of(added):
+            found = plain(added(samples, trainers, **options))
+            if not isinstance(found, dict) or "format" in found:  # the stored file has a format of its own
+                raise InputError("a study must return a dict, with no key named 'format'.")
+    else:
+        found = STUDIES.shipped(kind)(samples, trainers, **options)
     write_record(job.outputs[0], found)
