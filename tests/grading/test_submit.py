@@ -168,8 +168,9 @@ def test_any_console(encoding, words, home):
 def test_the_code_is_ascii_and_has_no_syntax_of_octave_alone():
     for name, text in kit.files(TASKS, "zh").items():
         code = re.sub(r"(?m)(^|  )[%#].*", "", text)
-        assert code.isascii() and (text.isascii() or "starter" in name)
+        assert text.isascii() or "starter" in name
         if name.endswith(".m"):
+            assert code.isascii()
             code = re.sub(r"(?<![\w)\]}.])'([^'\n]|'')*'", "", code)
             assert not re.search(r'[!#"]|[-+*/]=|\+\+|\bend\w|\)\(|\b(printf|rows|columns|merge)\(', code)
 

@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 import linlab
-from linlab.grading.sandbox import Limits, confinement, stop_wardens
+from linlab.grading.sandbox import Limits, stop_wardens
 from tests.grading.sandbox.hand_ins import (
     BRIEF,
     EASY,
@@ -115,9 +115,9 @@ def test_environment_is_empty(monkeypatch):
 
 def test_linlab_cannot_be_imported_or_read():
     package = Path(linlab.__file__).parent
-    assert run("import linlab").outcome.status == "not-run"
+    assert run("import linlab\nlinlab").outcome.status == "not-run"
     insist = f"import sys\ndel sys.modules['linlab']\nsys.path.insert(0, {str(package.parent)!r})\n"
-    assert run(insist + "import linlab.methods.perceptron").outcome.status != "finished"
+    assert run(insist + "import linlab.methods.perceptron as p\np").outcome.status != "finished"
     assert refused(f"open({str(package / 'methods/perceptron.py')!r}).read()")
 
 
@@ -233,13 +233,16 @@ def is_alive(process):
 
 
 @pytest.mark.parametrize(
-    "guard", ["landlockpy.Ruleset.restrict", "seccompy.Filter.load", "seccompy.supported"]
+    ("guard", "broken"),
+    [
+        ("landlockpy.Ruleset.fileno", lambda _: 0),
+        ("seccompy.Filter.program", b"no filter"),
+        ("seccompy.supported", lambda: False),
+        ("landlockpy.supported", lambda: False),
+    ],
 )
-def test_without_a_guard_nothing_runs(guard, monkeypatch, tmp_path):
-    broken = f"import landlockpy, seccompy; {guard} = lambda *_: open('');"
-    monkeypatch.setattr(
-        confinement, "START", confinement.START.replace("import guest", f"{broken} import guest")
-    )
+def test_without_a_guard_nothing_runs(guard, broken, monkeypatch, tmp_path):
+    monkeypatch.setattr(guard, broken)
     stop_wardens()
     try:
         outcome = run(f"open({str(tmp_path / 'ran')!r}, 'w')").outcome

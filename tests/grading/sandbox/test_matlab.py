@@ -86,7 +86,7 @@ def test_a_time_limit_keeps_only_what_has_settled():
     [
         ("w = 1;\nw(2, 2)", "crashed", 2),
         ("w = 1;\nw = (2;", "crashed", 2),
-        ("t = readtable('dhs.csv');", "not-run", 1),
+        ("t = readtable('none.csv');", "not-run", 1),
         ("m = fitcdiscr(1, 2);", "not-run", 1),
         ("load mine.mat", "not-run", 1),
         ("k = k + 1;", "crashed", 1),

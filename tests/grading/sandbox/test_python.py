@@ -104,6 +104,15 @@ def test_helpers_and_data_files():
     assert values(call_functions(hand_in, [EASY])[0]) == [ANSWER]
 
 
+def test_the_modules_of_a_package_are_not_scripts():
+    hand_in = {
+        "a.py": b"import tools",
+        "tools/__init__.py": b"from .draw import x",
+        "tools/draw.py": b"x = 1",
+    }
+    assert [script.file for script in run_scripts(hand_in)] == ["a.py"]
+
+
 def test_a_function_in_a_helper_whose_top_level_never_ends():
     main = "from rule import rate\n" + TRAIN.replace("RATE = 1", "RATE = rate()")
     hand_in = files(main_py=main, rule_py="def rate(): return 1\nwhile True: pass")
@@ -239,7 +248,8 @@ def test_notebook():
         ("import torch_of_tomorrow as t\nt.ones(1)", "not-run", "torch_of_tomorrow"),
         ("rate = float(input('rate? '))", "not-run", "keyboard"),
         ("while input() != 'q': pass", "not-run", "keyboard"),
-        ("print 'w'", "not-run", "Python 2"),
+        ("print {1: 2}.keys()[0]", "not-run", "Python 2"),
+        ("xrange(3)", "not-run", "Python 2"),
         ("import numpy as np\nnp.gone(1)", "not-run", "version"),
         ("import numpy as np\nnp.eye(2, gone=1)", "not-run", "version"),
         ("from numpy import gone\ngone()", "not-run", "version"),

@@ -2,7 +2,7 @@
 
 from linlab.grading.sandbox.confinement import stop_wardens
 from linlab.grading.sandbox.results import Call, Execution, Files, Limits, Outcome
-from linlab.grading.sandbox.running import call_functions, defines, run_scripts
+from linlab.grading.sandbox.running import call_functions, check_environment, defines, run_scripts
 from linlab.grading.sandbox.sources import is_program, sources
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Limits",
     "Outcome",
     "call_functions",
+    "check_environment",
     "defines",
     "is_program",
     "run_scripts",

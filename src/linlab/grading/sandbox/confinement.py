@@ -4,20 +4,23 @@ import atexit
 import json
 import os
 import re
-import site
+import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path, PurePosixPath
+from types import ModuleType
 from typing import Any
 
 from linlab.grading.sandbox.endings import MACHINE, CannotRun
+from linlab.grading.sandbox.environments import Interpreter, interpreter_of
 from linlab.grading.sandbox.results import Files, Limits
+from linlab.support.errors import InputError
 
 HERE = Path(__file__).resolve().parent
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
@@ -31,8 +34,8 @@ SYSTEM = (
     "/usr/share/zoneinfo",
 )
 START = (
-    "import sys; sys.path += sys.argv[1:]; import guest.warden as warden; sys.path.pop();"
-    "sys.dont_write_bytecode = True; warden.serve()"
+    "import sys; sys.path = sys.path[1:] + sys.argv[4:]; import guest.warden as warden; sys.path.pop();"
+    "sys.dont_write_bytecode = True; warden.serve(*sys.argv[1:4])"
 )
 
 
@@ -60,8 +63,30 @@ class Remains:
     code: int
 
 
+@dataclass(frozen=True)
+class Cell:
+    """What all the programs of one warden have in common."""
+
+    python: Interpreter
+    readable: tuple[Path, ...]
+    may_exec: bool
+    course: Path
+
+
 class Warden:
-    def __init__(self) -> None:
+    def __init__(self, cell: Cell) -> None:
+        guards = _guards()
+        self.scratch = Path(tempfile.mkdtemp(prefix="linlab-")).resolve()
+        (self.scratch / "home").mkdir()
+        try:
+            with guards.file_rules(*_readable_and_hidden(cell), self.scratch / "home") as rules:
+                self._start(cell.python, rules.fileno(), guards.system_call_filter(cell.may_exec))
+            self._answer()
+        except (OSError, CannotRun):
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            raise CannotRun(MACHINE["start"]) from None
+
+    def _start(self, python: Interpreter, file_rules: int, call_filter: bytes) -> None:
         environment = {
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
@@ -70,9 +95,11 @@ class Warden:
         }
         environment["MALLOC_ARENA_MAX"] = "1"  # or each thread reserves 64 MB of the memory limit
         environment |= {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
+        arguments = (self.scratch, file_rules, call_filter.hex(), *python.packages, HERE)
         self.process = subprocess.Popen(
             # -S leaves out .pth files, and with them any editable install.
-            [sys.executable, "-S", "-P", "-c", START, *map(str, _package_folders()), str(HERE)],
+            [python.executable, "-S", "-c", START, *map(str, arguments)],
+            pass_fds=[file_rules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -80,14 +107,13 @@ class Warden:
             cwd="/",
             start_new_session=True,  # so that it outlives Ctrl-C long enough to clean up
         )
-        self.scratch = Path(self._answer())
 
     def _answer(self) -> Any:
         assert self.process.stdout
         if line := self.process.stdout.readline():
             return json.loads(line)
         self.stop()
-        raise CannotRun(MACHINE["confinement"])
+        raise CannotRun(MACHINE["start"])
 
     def _ask(self, order: object) -> Any:
         assert self.process.stdin
@@ -101,12 +127,11 @@ class Warden:
         streams = [self.scratch / "printed", self.scratch / "records"]
         for stream in streams:
             stream.touch()
-        readable, hidden = _readable_and_hidden(job.readable, Path.cwd())
         ending = self._ask(
-            asdict(limits)
+            {key: getattr(limits, key) for key in ("seconds", "memory", "output")}
             | {"disk": limits.disk + sum(map(len, job.files.values()))}
             | {key: getattr(job, key) for key in ("steps", "preload", "command")}
-            | {"readable": readable, "hidden": hidden, "environment": {**ONE_THREAD, **job.environment}}
+            | {"environment": {**ONE_THREAD, **job.environment}}
         )
         printed, records = (stream.read_bytes() for stream in streams)
         self._ask(None)
@@ -116,22 +141,36 @@ class Warden:
         self.process.communicate()
 
 
-_idle: list[Warden] = []
+def _guards() -> ModuleType:
+    if sys.platform == "linux":
+        from linlab.grading.sandbox import guards
+
+        if guards.available():
+            return guards
+    raise CannotRun(MACHINE["confinement"])
+
+
+_idle: defaultdict[Cell, list[Warden]] = defaultdict(list)
 
 
 def run_confined(job: Job, limits: Limits) -> Remains:
     try:
-        warden = _idle.pop()
+        python = interpreter_of(None if job.command else limits.environment)
+    except InputError:
+        raise CannotRun(MACHINE["start"]) from None
+    cell = Cell(python, job.readable, bool(job.command), Path.cwd())
+    try:
+        warden = _idle[cell].pop()
     except IndexError:
-        warden = Warden()
+        warden = Warden(cell)
     if warden.process.poll() is not None:
-        warden = Warden()
+        warden = Warden(cell)
     try:
         remains = warden.run(job, limits)
     except BaseException:
         warden.stop()
         raise
-    _idle.append(warden)
+    _idle[cell].append(warden)
     return remains
 
 
@@ -139,14 +178,16 @@ def run_confined(job: Job, limits: Limits) -> Remains:
 def stop_wardens() -> None:
     """End the warm processes. The next run starts another."""
     while _idle:
-        _idle.pop().stop()
+        for warden in _idle.popitem()[1]:
+            warden.stop()
 
 
 def _disown_wardens() -> None:
     """A fork of the grader must neither use its parent's wardens nor keep their input open."""
     while _idle:
-        if stream := _idle.pop().process.stdin:
-            stream.close()
+        for warden in _idle.popitem()[1]:
+            if warden.process.stdin:
+                warden.process.stdin.close()
 
 
 if hasattr(os, "register_at_fork"):
@@ -163,31 +204,21 @@ def _lay_out(files: Files, home: Path) -> None:
 
 
 @cache
-def _package_folders() -> list[Path]:
-    """Where libraries are installed; not the rest of sys.path, which may hold the course folder."""
-    folders = [entry for entry in sys.path if entry.endswith("-packages")] + site.getsitepackages()
-    return [Path(folder).resolve() for folder in dict.fromkeys(folders) if Path(folder).is_dir()]
-
-
-@cache
-def _readable_and_hidden(extra: tuple[Path, ...], course: Path) -> tuple[list[str], list[str]]:
-    python: list[str | Path] = [
-        sysconfig.get_path("stdlib"),
-        Path(sys.base_prefix, "lib"),
-        *_package_folders(),
-    ]
-    roots = {Path(root).resolve() for root in (*SYSTEM, *python, *extra)}
+def _readable_and_hidden(cell: Cell) -> tuple[list[Path], set[Path]]:
+    python = (cell.python.standard_library, cell.python.prefix / "lib", *cell.python.packages)
+    roots = {root.resolve() for root in (*map(Path, SYSTEM), *python, *cell.readable)}
     installs = (root.glob(f"{folder}*linlab*") for root in roots for folder in ("", "python*/*-packages/"))
     private = {HERE.parents[1], *(path.resolve() for found in installs for path in found)}
-    private |= {course, Path(tempfile.gettempdir()).resolve()} - roots
-    return sorted(map(str, roots)), sorted(map(str, private))
+    private |= {cell.course, Path(tempfile.gettempdir()).resolve()} - roots
+    return sorted(roots), private
 
 
-def without_machine(text: str) -> str:
+def without_machine(text: str, environment: Path | None) -> str:
     """Take out what differs from run to run: paths of this machine, addresses, the time of day."""
     scratch = re.escape(str(Path(tempfile.gettempdir()).resolve())) + r"/linlab-\w{8}(?:/home)?(/)?"
     text = re.sub(scratch, lambda path: "" if path[1] else ".", text)
-    for folder in (*_package_folders(), sysconfig.get_path("stdlib"), HERE):
+    python = interpreter_of(environment)
+    for folder in (*python.packages, python.standard_library, HERE):
         text = text.replace(f"{folder}/", "")
     text = re.sub(r"(?<= at )0x[0-9a-f]{6,}", "…", text)
     return re.sub(r"(\d{4}-\d\d-\d\d[ T])?\b\d\d?:\d\d:\d\d([.,]\d+)?", "(time)", text)

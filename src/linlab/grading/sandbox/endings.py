@@ -53,6 +53,7 @@ SIGNS = {
         r"unable to (?:find|open) file|(?:could not|cannot) open|invalid stream number = -1|No such file",
     ],
     "forbidden": [r"^(?:PermissionError|URLError|gaierror|ConnectionError)"],
+    "python-2": [r"^NameError: name '(xrange|raw_input|reduce|unicode|long|reload)'"],
     "drawing": [r"\bBlank\b|linlab_blank"],
     "version": [
         r"^ImportError: cannot import name '\w+' from '(\w+)",
@@ -81,10 +82,10 @@ class CannotRun(Exception):
         self.outcome = Outcome("not-run", why, by_machine=why in MACHINE.values())
 
 
-def outcome_of(ending: Record, error: str, own_names: Container[str]) -> Outcome:
-    """`error` is the interpreter's own text, which is quoted as it is."""
+def outcome_of(ending: Record, own_names: Container[str]) -> Outcome:
+    """The interpreter's own text is quoted as it is."""
     assert ending.status
-    place = ending.file, ending.line
+    error, place = ending.message, (ending.file, ending.line)
     if ending.status in AT_LIMIT:
         return Outcome(ending.status, AT_LIMIT[ending.status], *place)
     reason = _sign_in(error, own_names) or ending.reason

@@ -3,44 +3,24 @@
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from pathlib import Path, PurePosixPath
 
 import numpy as np
 
 from linlab.core.samples import Floats
-from linlab.grading.sandbox.confinement import HERE, Job
+from linlab.grading.sandbox import workbooks
+from linlab.grading.sandbox.confinement import Job
 from linlab.grading.sandbox.endings import MACHINE, CannotRun
+from linlab.grading.sandbox.matlab_rewriting import for_octave, with_local_paths, with_snapshots
 from linlab.grading.sandbox.matlab_syntax import Function, Outline, outline
 from linlab.grading.sandbox.results import Call, Files
-from linlab.grading.sandbox.sources import MOST_CALLS, is_submit, seed_of, users
+from linlab.grading.sandbox.sources import MOST_CALLS, is_program, is_submit, seed_of, users
+from linlab.grading.sandbox.stand_ins import stand_ins
 from linlab.support.wording import say
 
 SCRIPT = "linlab_script"
 MOST_FUNCTIONS, MOST_LINES = 200, 50_000
 """In one file. Each function gets a file of its own, padded to keep its line numbers."""
-DRAWING = """
-    addpoints alpha animatedline annotation area axes axis bar beep box camlight caxis cla clabel clc clf
-    close colorbar colormap contour contour3 contourf daspect drawnow errorbar exportgraphics ezplot ezsurf
-    figure fill fill3 fimplicit findall findobj fplot fsurf gca gcf get getframe gobjects grid groot
-    gscatter gtext histogram hold image imagesc imshow imwrite keyboard legend light lighting line linkaxes
-    loglog mesh movie msgbox nexttile patch pause pbaspect plot plot3 print quiver quiver3 rectangle refline
-    rotate3d saveas savefig scatter scatter3 semilogx semilogy set sgtitle shading shg stairs stem subplot
-    subtitle suptitle surf text tiledlayout title uistack view waitbar waitforbuttonpress xlabel xline
-    xticklabels xticks ylabel yline yticklabels yticks yyaxis zlabel zoom
-"""
-SHORT = {
-    **dict.fromkeys(DRAWING.split(), "varargout = repmat({linlab_blank()}, 1, nargout);"),
-    **dict.fromkeys(("xlim", "ylim", "zlim"), "varargout = repmat({[0 1]}, 1, nargout);"),
-    **dict.fromkeys(("toc", "cputime", "etime"), "varargout = repmat({0.001}, 1, nargout);"),
-    **dict.fromkeys(("exit", "quit"), "error('linlab:exit', 'exit');"),
-    "axis": "varargout = repmat({[0 1 0 1]}, 1, nargout);",
-    "get": "varargout = {[0 1]};",
-    "input": "disp(varargin{1}); if nargout, error('linlab:keyboard', 'input'); end",
-    "__makeinfo__": "varargout = {varargin{1}, 0};",  # formats Octave's messages with another program
-    "cd": "",
-    "rng": "if nargin && isnumeric(varargin{1}), linlab_seed(varargin{1}); end",
-}
 _BARE_CALL = re.compile(r"(?:^|[;,=])[ \t]*+(\w++)[ \t]*+(?:\(\))?[ \t]*+(?=[;,]|$)", re.M)
 # The last branch passes over a statement that sets nothing, so that it is read only once.
 _STATEMENT = re.compile(
@@ -93,7 +73,7 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
     prefix, folder = octave.parents[1], PurePosixPath(file).parent
     home = "/".join([".", *[".."] * len(folder.parts)])
     here = {PurePosixPath(name).name.lower(): f"{home}/{name}" for name in files if "'" not in name}
-    sources = {name: _with_local_paths(_for_octave(source), here) for name, source in sources.items()}
+    sources = {name: with_local_paths(for_octave(source), here) for name, source in sources.items()}
     for name, source in sources.items():
         if source.count("\n") > MOST_LINES or len(outline(source).functions) > MOST_FUNCTIONS:
             raise CannotRun(
@@ -102,19 +82,17 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
                     f"{name} 超过了 {MOST_LINES:,} 行或 {MOST_FUNCTIONS} 个函数。",
                 )
             )
-    texts = {name: _whole(source, watched=calls is None) for name, source in sources.items() if name != file}
-    texts |= {
-        str(folder / f"{name}.m"): text for name, text in _taken_apart(file, sources[file], calls is None)
-    }
+    watched, stems = calls is None, {PurePosixPath(name).stem for name in sources}
+    texts = {name: _whole(source, watched) for name, source in sources.items() if name != file}
+    for name, text in list(texts.items()):  # a function may also be called by the name in its first line
+        if (parts := outline(sources[name])).is_function_file and parts.functions[0].name not in stems:
+            texts[str(PurePosixPath(name).with_name(f"{parts.functions[0].name}.m"))] = text
+    main = with_snapshots(sources[file]) if watched else sources[file]
+    texts |= {str(folder / f"{name}.m"): text for name, text in _taken_apart(file, main, watched)}
     texts[".linlab/linlab_job.m"] = "\n".join(_driver(file, sources, calls))
     start = f"linlab_home = canonicalize_file_name('{home}'); source([linlab_home '/.linlab/start.m'])"
     return Job(
-        {
-            **_tools(),
-            **dict.fromkeys(filter(is_submit, files), _tools()[".linlab/submit.m"]),
-            file: b"",
-            **{name: text.encode() for name, text in texts.items()},
-        },
+        {**_tools(files), file: b"", **{name: text.encode() for name, text in texts.items()}},
         folder=str(folder),
         steps=1 + len(calls or ()),
         command=(str(octave), "--norc", "--quiet", "--no-history", "--no-line-editing", "--eval", start),
@@ -123,37 +101,23 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
     )
 
 
-@cache
-def _tools() -> Files:
-    folder = HERE / "octave"
-    short = {
-        f"{name}.m": f"function varargout = {name}(varargin)\n{body}\nend\n" for name, body in SHORT.items()
+def _tools(files: Files) -> dict[str, bytes]:
+    """A function of the hand-in's own goes before a stand-in, in whatever folder. Its `submit` does not."""
+    own = {PurePosixPath(name).name for name in filter(is_program, files) if "linlab_" not in name} - {
+        "start.m"
     }
-    long = {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*.m")}
-    return {f".linlab/{name}": text.encode() for name, text in (short | long).items()}
+    tools = {f".linlab/{name}": content for name, content in stand_ins().items() if name not in own}
+    return (
+        tools
+        | {name: stand_ins()["submit.m"] for name in filter(is_submit, files)}
+        | dict(workbooks.as_text(files))
+    )
 
 
 def _named(file: str, parts: Outline) -> dict[str, Function]:
     """The first function of a function file also goes by the file's name."""
     named = {function.name: function for function in parts.functions}
     return {PurePosixPath(file).stem: parts.functions[0]} | named if parts.is_function_file else named
-
-
-def _for_octave(source: str) -> str:
-    """Octave knows neither `arguments` blocks nor the sum of a string and a number."""
-    source = re.sub(r'(?<=[(,=])( *)("[^"\n]*")(?= *\+)', r"\1linlab_string(\2)", source)
-    block = r"(?ms)^[ \t]*+arguments[ \t]*+$.*?(?:^[ \t]*+(end)\b|\Z)"
-    return re.sub(block, lambda found: "\n" * found[0].count("\n") if found[1] else found[0], source)
-
-
-def _with_local_paths(source: str, here: Mapping[str, str]) -> str:
-    """D:\\lab\\dhs.csv means the dhs.csv that is here."""
-
-    def local(text: re.Match[str]) -> str:
-        path = here.get(re.split(r"[\\/]", text[2])[-1].lower())
-        return f"'{path}'" if path else text[0]
-
-    return re.sub(r"""(['"])((?:[A-Za-z]:|\.\.|~)?[\\/][^'"\n]+)\1""", local, source)
 
 
 def _function_text(source: str, parts: Outline, function: Function, watched: bool) -> str:

@@ -10,7 +10,8 @@ _NOT_CODE = re.compile(
     re.M | re.S,
 )
 _TOKEN = re.compile(r"[(\[{}\])]|(?<![\w.])[a-z_]+\b")
-_OPENERS = {"function", "if", "for", "parfor", "while", "switch", "try", "do", "unwind_protect"}
+_LOOPS = {"for", "parfor", "while", "do"}
+_OPENERS = {*_LOOPS, "function", "if", "switch", "try", "unwind_protect"}
 _CLOSERS = {"end", "until", "end_try_catch", "end_unwind_protect", *(f"end{word}" for word in _OPENERS)}
 _BLANK = r"(?:[ \t]|\.\.\.[ \t]*\n)*"
 _HEADER = re.compile(
@@ -38,6 +39,10 @@ class Outline:
     functions: list[Function] = field(default_factory=list)
     loops: list[tuple[int, int]] = field(default_factory=list)
     """The outermost ones."""
+    broken: set[int] = field(default_factory=set)
+    """Where each loop begins that has a `break` of its own."""
+    strings: list[int] = field(default_factory=list)
+    """Where each text in double quotes begins."""
 
     @property
     def is_function_file(self) -> bool:
@@ -47,7 +52,8 @@ class Outline:
 @lru_cache(16)
 def outline(source: str) -> Outline:
     found = Outline(_NOT_CODE.sub(lambda text: re.sub(r"[^\n]", " ", text[0]), source))
-    depth = 0
+    found.strings = [text.start() for text in _NOT_CODE.finditer(source) if text[0].startswith('"')]
+    depth, loops = 0, list[int]()
     blocks: list[tuple[str, int, Function | None]] = []
     for token in _TOKEN.finditer(found.code):
         word = token[0]
@@ -57,11 +63,15 @@ def outline(source: str) -> Outline:
             function = _function(found.code, token.start()) if word == "function" else None
             found.functions += [function] if function else []
             blocks.append((word, token.start(), function))
+            loops += [token.start()] * (word in _LOOPS)
+        elif word == "break":
+            found.broken.update(loops[-1:])
         elif not depth and word in _CLOSERS and blocks:
             opener, start, function = blocks.pop()
             if function:
                 function.close, function.stop = token.span()
-            elif opener in ("for", "parfor", "while", "do"):
+            elif opener in _LOOPS:
+                loops.pop()
                 while found.loops and found.loops[-1][0] > start:
                     found.loops.pop()
                 found.loops.append((start, token.end()))

@@ -6,16 +6,18 @@ from pathlib import PurePosixPath
 
 from linlab.grading.sandbox.confinement import Job
 from linlab.grading.sandbox.results import Call, Files
-from linlab.grading.sandbox.sources import CELL, MOST_CALLS, is_submit, seed_of, suffix, users
+from linlab.grading.sandbox.sources import CELL, FEW, MOST_CALLS, is_submit, seed_of, suffix, users
 from linlab.support.files import to_json
 
 # Imported once by the warden instead of once for each student.
 SLOW_LIBRARIES = {
     "pandas": ("pandas",),
+    "sympy": ("sympy",),
+    "torch": ("torch", "torch._dynamo"),
     "scipy": ("scipy.io", "scipy.linalg", "scipy.optimize"),
     "sklearn": ("sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection"),
 }
-_IMPORT = re.compile(r"^[ \t]*+(?:from[ \t.]++import|from|import) ++((?:\w++(?:, *+|\.))*\w*)", re.M)
+_IMPORT = re.compile(r"^[ \t]*+(?:from[ \t.]++import|from|import) ++\.*+((?:\w++(?:, *+|\.))*\w*)", re.M)
 
 
 def defines(file: str, source: str, function: str) -> bool:
@@ -48,7 +50,7 @@ def scripts(sources: Mapping[str, str]) -> list[str]:
 
 
 def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, given: Files) -> Job:
-    order = {"file": file, "sources": list(sources), "seed": seed_of(sources), "cell": CELL}
+    order = {"file": file, "sources": list(sources), "seed": seed_of(sources), "cell": CELL, "few": FEW}
     cases = {} if calls is None else {"calls": [vars(call) for call in calls]}
     files = {
         **dict.fromkeys(filter(is_submit, given), "from submit import submit"),
@@ -61,7 +63,11 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, giv
         {name: text.encode(errors="surrogatepass") for name, text in files.items()},
         folder=str(PurePosixPath(file).parent),
         steps=len(calls or ()),
-        preload=tuple(name for library in sorted(imports - own) for name in SLOW_LIBRARIES.get(library, ())),
+        preload=(
+            "numpy",
+            "numpy.random",
+            *(name for library in sorted(imports - own) for name in SLOW_LIBRARIES.get(library, ())),
+        ),
     )
 
 

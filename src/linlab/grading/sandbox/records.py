@@ -21,7 +21,7 @@ Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(legible)
 
 
 class Record(BaseModel, defer_build=True):
-    """The variables of a scope, a function whose scopes are to be ignored, a declared item, or an ending."""
+    """A scope's variables, scopes to be ignored, a declared item, a classifier, or how a step ended."""
 
     scope: Name = ""
     variables: list[tuple[Name, Annotated[list[NonNegativeInt], Field(max_length=2)], list[float]]] = []
@@ -30,6 +30,8 @@ class Record(BaseModel, defer_build=True):
     item: Name = ""
     value: str = ""
     """As JSON."""
+    classifier: Name = ""
+    """A library's, which found the weights in `variables`."""
     status: Status | None = None
     reason: Name = ""
     message: Annotated[str, AfterValidator(legible)] = ""
@@ -45,6 +47,8 @@ class Step:
 
     scopes: dict[str, dict[str, Floats]] = field(default_factory=dict)
     declared: dict[str, dict[str, Any]] = field(default_factory=dict)
+    classifiers: list[str] = field(default_factory=list)
+    borrowed: list[Floats] = field(default_factory=list)
     ending: Record | None = None
 
 
@@ -57,7 +61,12 @@ def steps(records: bytes) -> Iterator[Step]:
             room -= len(values) + 30
             spare = NUMBERS if len(values) <= 30 else 0  # results are small, and may come last
             if room + spare > 0 and values and math.prod(shape) == len(values):
-                step.scopes.setdefault(record.scope, {})[name] = np.reshape(values, shape)
+                if record.classifier:
+                    step.borrowed.append(np.reshape(values, shape))
+                else:
+                    step.scopes.setdefault(record.scope, {})[name] = np.reshape(values, shape)
+        if record.classifier and record.classifier not in step.classifiers:
+            step.classifiers.append(record.classifier)
         if record.item and (characters := characters - len(record.value)) >= 0:
             with suppress(ValueError, RecursionError):
                 value = _as_text(json.loads(record.value, parse_float=str, parse_int=str), DEPTH)
@@ -85,7 +94,7 @@ def _as_text(value: Any, depth: int) -> Any:
 def _forget(changing: list[str], step: Step) -> None:
     """Only the last call of each function can have been under way."""
     names = set(changing)
-    for scope in {name.partition("#")[0]: name for name in step.scopes}.values():
+    for scope in {name.partition("#")[0]: name for name in step.scopes if name[:1] != "@"}.values():
         variables = step.scopes[scope]
         step.scopes[scope] = {
             name: v for name, v in variables.items() if re.split(r"\W", name)[0] not in names
@@ -93,7 +102,14 @@ def _forget(changing: list[str], step: Step) -> None:
 
 
 def _without(busy: set[str], step: Step) -> Step:
-    step.scopes = {name: found for name, found in step.scopes.items() if name.partition("#")[0] not in busy}
+    """Also without each snapshot whose arrays are all seen later."""
+    kept, later = {}, set[tuple[str, bytes]]()
+    for scope, variables in reversed(step.scopes.items()):
+        arrays = {(name, values.tobytes()) for name, values in variables.items() if values.size > 1}
+        if scope.partition("#")[0] not in busy and not (scope.startswith("@") and arrays <= later):
+            kept[scope] = variables
+            later |= arrays
+    step.scopes = dict(reversed(kept.items()))
     return step
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from linlab.core.samples import Floats
@@ -23,6 +24,8 @@ class Limits:
     output: int = 16 << 20
     """Bytes printed, and the size of any one file."""
     disk: int = 64 << 20
+    environment: Path | None = None
+    """Where Python programs run: a venv, a conda prefix or its interpreter. By default, linlab's own."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,8 @@ class Execution:
     printed: str = ""
     scopes: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
     """The numbers in its variables: "" is the top level, or what a call returned; `train#2` is the second
-    call of train. In the order that the scopes ended."""
+    call of train. `@12#2` is a snapshot of the main program, the second taken at line 12, that holds
+    an array which was later overwritten. In the order that the scopes ended."""
     declared: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By task and item, what it passed to `submit`: text, or lists and dicts of text."""
     classifiers: tuple[str, ...] = ()

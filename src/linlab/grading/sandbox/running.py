@@ -2,23 +2,32 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
+from functools import partial
+from pathlib import Path, PurePosixPath
 from types import ModuleType
 
 from linlab.grading.sandbox import matlab, python
 from linlab.grading.sandbox.confinement import Remains, run_confined, without_machine
 from linlab.grading.sandbox.endings import ABRUPT, AT_LIMIT, MACHINE, CannotRun, outcome_of
+from linlab.grading.sandbox.environments import interpreter_of
 from linlab.grading.sandbox.records import Step, steps
 from linlab.grading.sandbox.results import Call, Execution, Files, Limits, Outcome
 from linlab.grading.sandbox.shorten import shortened
 from linlab.grading.sandbox.sources import MOST_CODE, is_program, sources, suffix
 from linlab.readers.cells import legible
+from linlab.support.errors import InputError
 from linlab.support.files import decode
 from linlab.support.wording import say
 
 SCRIPTS = 8
 CANNOT_LOAD = 127
 STEP_END = b"\x1e"
+COMMON_CLASSIFIERS = {
+    *(f"sklearn.linear_model.{name}" for name in ("Perceptron", "LogisticRegression", "LinearRegression")),
+    *(f"sklearn.linear_model.{name}" for name in ("SGDClassifier", "RidgeClassifier")),
+    *(f"sklearn.svm.{name}" for name in ("SVC", "LinearSVC")),
+    "sklearn.discriminant_analysis.LinearDiscriminantAnalysis",
+}
 TOO_MANY = say(
     f"Only the first {SCRIPTS} scripts of a hand-in are run.", f"每份作业只运行前 {SCRIPTS} 个脚本。"
 )
@@ -26,6 +35,17 @@ TOO_LONG = say(
     f"A hand-in's programs may hold {MOST_CODE:,} characters in all.",
     f"每份作业的程序总共不能超过 {MOST_CODE:,} 个字符。",
 )
+
+
+def check_environment(environment: Path) -> None:
+    """Raises InputError unless programs can run in it, wherever they can be confined at all."""
+    interpreter_of(environment)
+    (trial,) = run_scripts({"trial.py": b"pass"}, Limits(environment=environment))
+    if trial.outcome.status != "finished" and trial.outcome.message != MACHINE["confinement"]:
+        raise InputError(
+            f"Programs cannot be run in the environment {environment}. {trial.outcome.message['en']} "
+            "It must be CPython with its whole standard library, ctypes included."
+        )
 
 
 def defines(files: Files, function: str) -> bool:
@@ -93,7 +113,8 @@ def call_functions(
 
 def _without_text(execution: Execution) -> Execution:
     outcome = Outcome(execution.outcome.status, by_machine=execution.outcome.by_machine)
-    return Execution(execution.file, outcome, scopes=execution.scopes)
+    names = {name if name in COMMON_CLASSIFIERS else "sklearn" for name in execution.classifiers}
+    return replace(execution, outcome=outcome, printed="", declared={}, classifiers=tuple(sorted(names)))
 
 
 def _language(file: str) -> ModuleType:
@@ -123,16 +144,21 @@ def _run(
     except CannotRun as reason:
         yield Execution(file, reason.outcome)
         return
+    tidy = partial(without_machine, environment=limits.environment if language is python else None)
     printed, own_names = remains.printed, language.own_names(kin)
     parts = printed.split(STEP_END, len(calls)) if calls else [printed.replace(STEP_END, b"")]
     for number, step in enumerate(steps(remains.records)):
         if number and not step.ending and not remains.reached and not remains.code:
             return
+        if step.ending:
+            step.ending.message = tidy(step.ending.message[:500])
         outcome = _outcome(step, remains, own_names, alone=calls is None)
         outcome = replace(outcome, file=language.origin(file, kin, outcome.file))
         text = decode(b"".join(parts[number : number + 1]))
-        text = without_machine(legible(shortened(text, cut_off=outcome.status in AT_LIMIT)))
-        yield Execution(file, outcome, text, step.scopes, step.declared)
+        text = tidy(legible(shortened(text, cut_off=outcome.status in AT_LIMIT)))
+        yield Execution(
+            file, outcome, text, step.scopes, step.declared, tuple(step.classifiers), tuple(step.borrowed)
+        )
         if outcome.status in AT_LIMIT:
             return
 
@@ -142,7 +168,7 @@ def _outcome(step: Step, remains: Remains, own_names: set[str], alone: bool) -> 
     if remains.reached and (not ending or (alone and remains.reached != "time-limit")):
         return Outcome(remains.reached, AT_LIMIT[remains.reached])  # type: ignore[arg-type]
     if ending:
-        return outcome_of(ending, without_machine(ending.message[:500]), own_names)
+        return outcome_of(ending, own_names)
     if not remains.records and remains.code == CANNOT_LOAD:
         return Outcome("not-run", MACHINE["start"], by_machine=True)
     if alone and remains.code == 0:

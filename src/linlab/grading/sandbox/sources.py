@@ -5,6 +5,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from linlab.grading.sandbox.results import Files
@@ -15,6 +16,9 @@ MOST_CODE = 1_000_000
 """Characters in all of a hand-in's programs. Of a notebook only the code counts."""
 MOST_CALLS = (6, 24)
 """A function without a loop, or with one, that is called more often than this holds no final result."""
+FEW = 8
+"""A place that a main program passes more often than this marks a step, not a result."""
+_PASTED_MAGIC = re.compile(r"^(%matplotlib|%config|%load_ext|%autoreload|%%time|!pip)\b", re.M)
 _LINE_MAGIC = re.compile(r"^([ \t]*)(?:%time[ \t]+(?=\S)|(%%?[a-zA-Z]\w+(?:[ \t]|$)|![ \t]*[a-zA-Z]))", re.M)
 
 
@@ -60,9 +64,20 @@ def users(names: Mapping[str, Iterable[str]]) -> Mapping[str, set[str]]:
 
 
 def _source(name: str, content: bytes) -> str:
-    text = decode(content).removeprefix("\ufeff")
-    text = _notebook_as_script(text) if suffix(name) == ".ipynb" else text
+    text = _decoded(content).removeprefix("\ufeff")
+    if suffix(name) == ".ipynb":
+        text = _notebook_as_script(text)
+    elif suffix(name) == ".py":
+        text = _PASTED_MAGIC.sub(r"# \1", text)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decoded(content: bytes) -> str:
+    """A program may hold too few Chinese characters for their encoding to be detected."""
+    for encoding in () if b"\0" in content else ("utf-8", "gb2312"):
+        with suppress(UnicodeDecodeError):
+            return content.decode(encoding)
+    return decode(content)
 
 
 def _notebook_as_script(text: str) -> str:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -63,7 +64,7 @@ class KitTask:
 
 
 def files(tasks: list[KitTask], language: str) -> dict[str, str]:
-    """By name. All but the starters' comments is ASCII, which no editor's encoding can spoil."""
+    """By name. `submit` and the MATLAB code are ASCII, which no editor's encoding can spoil."""
     templates = Environment(
         loader=FileSystemLoader([Path(__file__).parent, Path(sandbox.__file__).parent]),
         undefined=StrictUndefined,
@@ -71,7 +72,13 @@ def files(tasks: list[KitTask], language: str) -> dict[str, str]:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(python=json.dumps, matlab=_matlab, escaped=_escaped, comment=_comment)
+    templates.filters.update(
+        python=json.dumps,
+        readable=partial(json.dumps, ensure_ascii=False),
+        matlab=_matlab,
+        escaped=_escaped,
+        comment=_comment,
+    )
     functions = {task.function: task for task in reversed(tasks) if task.function}
     facts = {
         "tasks": tasks,

@@ -4,14 +4,14 @@ Marks never depend on a picture. The real matplotlib would take most of a second
 fonts, styles, back ends and older calls.
 """
 
+from __future__ import annotations
+
 import dis
 import sys
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
-
-import numpy as np
 
 LIBRARIES = (
     "matplotlib",
@@ -20,6 +20,7 @@ LIBRARIES = (
     "seaborn",
     "plotly",
     "IPython",
+    "tqdm",
     "pandas.plotting._matplotlib",
 )
 PYPLOT = """
@@ -28,8 +29,9 @@ PYPLOT = """
     savefig scatter semilogy show subplot subplots suptitle text tight_layout title xlabel xlim xticks
     ylabel ylim yticks
 """
-RANGES = dict.fromkeys(("xlim", "ylim", "get_xlim", "get_ylim", "get_zlim"), (0.0, 1.0)) | {
-    "axis": (0.0, 1.0) * 2
+RANGES = {
+    **dict.fromkeys(("xlim", "ylim", "get_xlim", "get_ylim", "get_zlim"), (0.0, 1.0)),
+    "axis": (0.0, 1.0) * 2,
 }
 
 
@@ -45,7 +47,7 @@ class Blank:
             return lambda *_, **__: RANGES[name]
         return _subplots if name == "subplots" else Blank()
 
-    def __iter__(self) -> Iterator["Blank"]:
+    def __iter__(self) -> Iterator[Blank]:
         """As many as the caller unpacks, as in `line, = plot(...)`."""
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
@@ -62,7 +64,7 @@ class Blank:
         return 1
 
     def __array__(self, *_: Any, **__: Any) -> Any:
-        return np.ones(1)
+        return sys.modules["numpy"].ones(1)
 
     def __index__(self) -> int:
         return 1
@@ -73,16 +75,38 @@ class Blank:
     def __repr__(self) -> str:
         return ""
 
-    def _another(self, *_: Any, **__: Any) -> "Blank":
+    def _another(self, *_: Any, **__: Any) -> Blank:
         return Blank()
 
     __call__ = __getitem__ = __enter__ = __neg__ = __abs__ = __lt__ = __gt__ = __le__ = __ge__ = _another
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _another
 
 
-def _subplots(
-    nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **_: Any
-) -> "Blank | tuple[Blank, Any]":
+class Progress(Blank):
+    """tqdm's bar, which would only litter what is printed."""
+
+    write = staticmethod(print)
+
+    def __init__(self, iterable: Any = (), *_: Any, **__: Any) -> None:
+        self.iterable = iterable
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.iterable)
+
+    def __len__(self) -> int:
+        return len(self.iterable)
+
+    def __enter__(self) -> Progress:
+        return self
+
+
+def _trange(*bounds: int, **_: Any) -> Progress:
+    return Progress(range(*bounds))
+
+
+def _subplots(nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **_: Any) -> Blank | tuple[Blank, Any]:
+    import numpy as np
+
     axes = np.empty((nrows, ncols), object)
     axes.fill(Blank())
     return Blank(), axes.squeeze()[()] if squeeze else axes
@@ -100,10 +124,14 @@ class Finder:
     def exec_module(self, module: ModuleType) -> None:
         names = vars(module)
         names.update(__getattr__=Blank().__getattr__, __all__=PYPLOT.split(), __version__="3.10.0")
+        if module.__name__.startswith("tqdm"):
+            names.update(tqdm=Progress, tqdm_notebook=Progress, trange=_trange, __all__=["tqdm", "trange"])
         if module.__name__.endswith("pylab"):
+            import numpy as np
+
             numerical = {"np": np}
             for library in (np, np.random, np.linalg):
-                numerical |= {name: getattr(library, name) for name in library.__all__}
+                numerical.update((name, getattr(library, name)) for name in library.__all__)
             for name in ("bool", "max", "min", "round", "abs", "pow"):  # pylab leaves these to Python
-                del numerical[name]
+                numerical.pop(name, None)
             names.update(numerical, __all__=[*names["__all__"], *(n for n in numerical if n[0] != "_")])

@@ -1,47 +1,35 @@
 """Stand in for the student's own computer, so that a script runs unchanged and the same way every time."""
 
+from __future__ import annotations
+
 import builtins
 import datetime
 import io
 import logging
 import mimetypes
 import os
-import random
 import re
 import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
-
-import numpy as np
-import numpy.lib._datasource
-import numpy.random
+from typing import Any, Callable
 
 from .blank import Blank, Finder
+from .patching import around
 
 
 class _Datetime(datetime.datetime):
     @classmethod
-    def now(cls, tz: datetime.tzinfo | None = None) -> "_Datetime":
+    def now(cls, tz: datetime.tzinfo | None = None) -> _Datetime:
         return cls.fromtimestamp(time.time(), tz)
 
 
-STOPPED_DATETIME = SimpleNamespace(**vars(datetime) | {"datetime": _Datetime})
+STOPPED_DATETIME = SimpleNamespace(**{**vars(datetime), "datetime": _Datetime})
 """For the student's code alone: libraries written in C need the real class."""
-
-
-def seed(number: int) -> None:
-    """Also what generators made without a seed will draw theirs from."""
-    entropy = random.Random(number)
-    os.urandom = random._urandom = entropy.randbytes  # type: ignore[attr-defined]
-    reseed = random._inst.seed
-    random.seed = lambda a=None, version=2: reseed(number if a is None else a, version)
-    random.seed(number)
-    np.random.seed(number)
 
 
 class Desktop:
@@ -57,17 +45,16 @@ class Desktop:
         vars(builtins).update(input=self.input, exit=sys.exit, quit=sys.exit, display=_display)
         vars(builtins).update(get_ipython=Blank())
         vars(time).update(
-            dict.fromkeys(("time", "perf_counter", "process_time"), self.tick), sleep=self.sleep
+            dict.fromkeys(("time", "perf_counter", "process_time", "clock"), self.tick), sleep=self.sleep
         )
         vars(time).update(time_ns=lambda: int(self.tick() * 1e9))
-        # NumPy 2 dropped these, and many students still have NumPy 1.
-        vars(np).update(mat=np.asmatrix, float=float, int=int, float_=np.float64, row_stack=np.vstack)
-        vars(np).update(Inf=np.inf, NaN=np.nan, alltrue=np.all, product=np.prod, round_=np.round)
-        np.__all__ += ["mat", "row_stack", "Inf", "NaN"]
-        builtins.open = io.open = self.finding_files(_open_leniently(io.open))
-        vars(numpy.lib._datasource).update(open=self.finding_files(numpy.lib._datasource.open))
-        vars(os).update(chdir=_unless_missing(os.chdir), makedirs=_unless_missing(os.makedirs))
-        vars(os).update(chmod=_idle_within(home, os.chmod), utime=_idle_within(home, os.utime))
+        around(io, "open", _open_leniently)
+        around(io, "open", self.finding_files)
+        builtins.open = io.open
+        for name in ("chdir", "makedirs"):
+            around(os, name, _unless_missing)
+        for name in ("chmod", "utime"):
+            around(os, name, partial(_idle_within, home))
 
     def input(self, prompt: object = "") -> str:
         self.questions += 1
@@ -83,53 +70,40 @@ class Desktop:
     def sleep(self, seconds: float) -> None:
         self.now += seconds
 
-    def finding_files(self, opener: Callable[..., Any]) -> Callable[..., Any]:
+    def finding_files(
+        self, opener: Callable[..., Any], /, file: Any, mode: str = "r", *rest: Any, **options: Any
+    ) -> Any:
         """D:\\lab\\dhs.csv means the dhs.csv that is here; a file saved to such a folder lands here."""
-
-        def open_here(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
-            try:
-                return opener(file, mode, *arguments, **keywords)
-            except (FileNotFoundError, PermissionError) as error:
-                name = re.split(r"[\\/]", str(file))[-1]
-                if "r" in mode and name.lower() in self.files:
-                    return opener(self.files[name.lower()], mode, *arguments, **keywords)
-                if "r" not in mode and isinstance(error, FileNotFoundError):
-                    return opener(name, mode, *arguments, **keywords)
-                raise
-
-        return open_here
-
-
-def _open_leniently(opener: Callable[..., Any]) -> Callable[..., Any]:
-    """A data file in the default encoding of the student's system may not be UTF-8."""
-
-    def open_text(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
-        if "b" not in mode and not arguments:
-            keywords.setdefault("errors", "replace")
-        return opener(file, mode, *arguments, **keywords)
-
-    return open_text
-
-
-def _unless_missing(action: Callable[..., None]) -> Callable[..., None]:
-    def act(path: Any, *arguments: Any, **keywords: Any) -> None:
         try:
-            action(path, *arguments, **keywords)
-        except (FileNotFoundError, PermissionError):
-            if os.path.exists(path):  # noqa: PTH110
-                raise
+            return opener(file, mode, *rest, **options)
+        except OSError as error:
+            name = re.split(r"[\\/]", str(file))[-1]
+            if "r" in mode and name.lower() in self.files:
+                return opener(self.files[name.lower()], mode, *rest, **options)
+            if "r" not in mode and isinstance(error, FileNotFoundError):
+                return opener(name, mode, *rest, **options)
+            raise
 
-    return act
+
+def _open_leniently(opener: Callable[..., Any], /, file: Any, mode: str, *rest: Any, **options: Any) -> Any:
+    """A data file in the default encoding of the student's system may not be UTF-8."""
+    if "b" not in mode and not rest:
+        options.setdefault("errors", "replace")
+    return opener(file, mode, *rest, **options)
 
 
-def _idle_within(home: Path, action: Callable[..., None]) -> Callable[..., None]:
+def _unless_missing(action: Callable[..., None], /, *given: Any, **options: Any) -> None:
+    try:
+        action(*given, **options)
+    except (FileNotFoundError, PermissionError):
+        if os.path.exists([*given, *options.values()][0]):  # noqa: PTH110
+            raise
+
+
+def _idle_within(home: Path, action: Callable[..., None], /, path: Any, *rest: Any, **options: Any) -> None:
     """Modes and dates cannot be set anywhere, yet copying a file or saving a spreadsheet tries to."""
-
-    def act(path: Any, *arguments: Any, **keywords: Any) -> None:
-        if not Path(str(path)).resolve().is_relative_to(home):
-            action(path, *arguments, **keywords)
-
-    return act
+    if home not in (Path(str(path)).resolve() / "_").parents:
+        action(path, *rest, **options)
 
 
 def _display(*values: object) -> None:

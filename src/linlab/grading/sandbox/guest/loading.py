@@ -1,23 +1,28 @@
 """Load a student's Python: whole, for a script, or only what a function needs."""
 
+from __future__ import annotations
+
 import ast
 import builtins
+import dis
+import re
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder
 from io import StringIO
 from pathlib import Path
-from symtable import SymbolTable, symtable
-from types import ModuleType
-from typing import Any
+from types import CodeType, ModuleType
+from typing import Any, Callable, Iterable, Iterator, Optional
 
+from . import python2
 from .desktop import STOPPED_DATETIME
+from .rewriting import LOOPS, OptionalImports, ReportLocals, Snapshots
 
-Attempt = Callable[[Callable[[], object]], BaseException | None]
+Attempt = Callable[[Callable[[], object]], Optional[BaseException]]
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+MOVED = dict.fromkeys(("sklearn.cross_validation", "sklearn.grid_search"), "sklearn.model_selection")
 CHANGE_IN_PLACE = {"append", "extend", "insert", "update", "add", "setdefault"}
 
 
@@ -28,17 +33,69 @@ class TooSlow(BaseException):
 class Loader:
     """Also the import hook for the hand-in's helper modules, so that they are loaded the same way."""
 
-    def __init__(self, home: Path, job: dict[str, Any], returning: Callable[..., None]) -> None:
+    def __init__(
+        self, home: Path, job: dict[str, Any], hooks: dict[str, Any], adapt: Callable[[], None]
+    ) -> None:
         self.home, self.cell_mark, self.most_calls = home, job["cell"], job["most_calls"]
         self.sources = {name: (home / name).read_text("utf-8") for name in job["sources"]}
         self.modules: dict[str, ModuleType] = {}
         self.attempt: Attempt | None = None
         self.failures: list[BaseException] = []
         self.needed: dict[tuple[str, str], list[Any]] = {}
-        self.builtins = vars(builtins) | {"__import__": _import_off_the_clock, "__returning__": returning}
+        self.lacking: dict[str, ImportError] = {}
+        self.adapt = adapt
+        self.python_2 = any(python2.is_written_in(list(self._cells(file))) for file in self._kin(job["file"]))
+        self.builtins = {
+            **vars(builtins),
+            **hooks,
+            "__import__": self._import,
+            "__optional__": self._optional,
+        }
+        self.builtins.update(python2.built_ins() if self.python_2 else {})
         folders = [str((home / name).parent) for name in (job["file"], *self.sources)]
         sys.path[:] = [folders[0], *sys.path, *dict.fromkeys(folders[1:])]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+
+    def _kin(self, file: str) -> list[str]:
+        """The file, those that it imports, and those that import it."""
+        imported = {
+            name: set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^[ \t]*(?:import|from) .*", source))))
+            for name, source in self.sources.items()
+        }
+        return [
+            name
+            for name in self.sources
+            if name == file or Path(name).stem in imported[file] or Path(file).stem in imported[name]
+        ]
+
+    def _import(self, name: str, *rest: Any, **options: Any) -> Any:
+        """Importing a library is free. A helper module is the student's own work, and is not."""
+        top = name.partition(".")[0]
+        if top == "datetime":
+            return STOPPED_DATETIME
+        spec = None if not top or top in sys.modules else PathFinder.find_spec(top)
+        library = getattr(sys.modules.get(top), "__file__", None) or (spec and spec.origin) or ""
+        if "-packages/" not in library:
+            return builtins.__import__(name, *rest, **options)
+        remaining = signal.setitimer(signal.ITIMER_PROF, 0)
+        try:
+            return builtins.__import__(MOVED.get(name, name), *rest, **options)
+        finally:
+            self.adapt()
+            signal.setitimer(signal.ITIMER_PROF, *remaining)
+
+    @contextmanager
+    def _optional(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except ImportError as error:
+            self.lacking[name] = error
+
+    def cause_of(self, error: BaseException) -> BaseException:
+        """A name may be missing because its import, or the statement that sets it, failed."""
+        name = re.search(r"'(\w+)'", str(error)) if isinstance(error, NameError) else None
+        causes = [self.lacking.get(name[1]), *self.failures, self.lacking.get("*")] if name else []
+        return next(filter(None, causes), error)
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path)
@@ -47,7 +104,7 @@ class Loader:
         return spec
 
     def _file(self, spec: Any) -> str:
-        return str(spec.origin).removeprefix(f"{self.home}/")
+        return str(spec.origin).replace(f"{self.home}/", "", 1)
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return self.new_module(spec.name, self._file(spec))
@@ -71,25 +128,30 @@ class Loader:
             yield "\n" * above + ("#" if cell is not source else "") + cell
             above += cell.count("\n")
 
+    def _parse(self, cell: str, file: str) -> ast.Module:
+        tree = python2.parse(cell, file, self.sources[file]) if self.python_2 else ast.parse(cell, file)
+        return ast.fix_missing_locations(tree)
+
     def parts(self, module: ModuleType, file: str) -> Iterator[Callable[[], None]]:
         def run(cell: str) -> None:
-            tree = ast.parse(cell, file)
+            tree = self._parse(cell, file)
             if file.lower().endswith(".ipynb") and tree.body and isinstance(last := tree.body[-1], ast.Expr):
                 last.value = ast.Call(ast.Name("display", ast.Load()), [last.value], [])
-            tree = ast.fix_missing_locations(_ReportLocals(self.most_calls).visit(tree))
-            exec(compile(tree, file, "exec", dont_inherit=True), vars(module))
+            for change in (OptionalImports(), ReportLocals(self.most_calls), Snapshots()):
+                tree = change.visit(tree)
+            exec(compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True), vars(module))
 
         return (partial(run, cell) for cell in self._cells(file))
 
-    def definitions(self, file: str, name: str, attempt: Attempt) -> tuple[ModuleType, list[BaseException]]:
-        """A fresh module that holds the function `name`, and the errors met on the way."""
+    def definitions(self, file: str, name: str, attempt: Attempt) -> ModuleType:
+        """A fresh module that holds the function `name`."""
         for loaded in self.modules:
             sys.modules.pop(loaded, None)
         self.attempt, self.failures = attempt, []
         module = self.new_module("hand_in", file)
         with redirect_stdout(StringIO()):
             self._define(module, file, name, attempt)
-        return module, self.failures
+        return module
 
     def _define(self, module: ModuleType, file: str, name: str, attempt: Attempt) -> None:
         if (file, name) not in self.needed:
@@ -105,12 +167,12 @@ class Loader:
     def _statements(self, file: str) -> Iterator[ast.stmt | SyntaxError]:
         for cell in self._cells(file):
             try:
-                body = ast.parse(cell, file).body
+                body = self._parse(cell, file).body
             except SyntaxError as error:
                 yield error
                 continue
             for statement in body:
-                guarded = isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)
+                guarded = isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test)
                 yield from statement.body if guarded else [statement]  # type: ignore[attr-defined]
 
     def _nodes(self, files: Iterable[str]) -> Iterator[ast.AST]:
@@ -124,82 +186,44 @@ class Loader:
         return {getattr(node, key) for node in nodes for key in ("id", "attr", "name") if hasattr(node, key)}
 
     def loops(self, file: str) -> list[ast.While | ast.For]:
-        return [node for node in self._nodes([file]) if isinstance(node, ast.While | ast.For)]
-
-
-def _import_off_the_clock(*arguments: Any, **keywords: Any) -> Any:
-    """Importing a library is free. A helper module is the student's own work, and is not."""
-    name = (arguments[0] if arguments else "").partition(".")[0]
-    if name == "datetime":
-        return STOPPED_DATETIME
-    spec = None if not name or name in sys.modules else PathFinder.find_spec(name)
-    library = getattr(sys.modules.get(name), "__file__", None) or (spec and spec.origin) or ""
-    if "-packages/" not in library:
-        return builtins.__import__(*arguments, **keywords)
-    remaining = signal.setitimer(signal.ITIMER_PROF, 0)
-    try:
-        return builtins.__import__(*arguments, **keywords)
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, *remaining)
-
-
-class _ReportLocals(ast.NodeTransformer):
-    """Make each function hand over its variables as it ends. A trace hook would slow every call."""
-
-    def __init__(self, most_calls: list[int]) -> None:
-        self.most_calls = most_calls
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
-        if node.name.startswith("__") or any("jit" in ast.unparse(each) for each in node.decorator_list):
-            return node
-        self.generic_visit(node)
-        loops = any(isinstance(inner, ast.While | ast.For) for inner in ast.walk(node))
-        call = f"__returning__({node.name!r}, {self.most_calls[loops]}, __builtins__['locals']())"
-        report = ast.parse(call).body[0]
-        for inner in ast.walk(report):
-            ast.copy_location(inner, node)
-        docstring = int(ast.get_docstring(node) is not None)
-        node.body[docstring:] = [ast.Try(node.body[docstring:] or [ast.Pass()], [], [], [report])]
-        return node
-
-    def visit_Return(self, node: ast.Return) -> ast.Return:
-        named = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
-        if node.value and not all(isinstance(value, ast.Name) for value in named):
-            node.value = ast.NamedExpr(ast.Name("_returned", ast.Store()), node.value)
-        return node
+        return [node for node in self._nodes([file]) if isinstance(node, LOOPS)]
 
 
 def _needed(statements: list[ast.stmt | SyntaxError], wanted: set[str], file: str) -> list[Any]:
     """Compiled: every definition, and the statements that set a global which the wanted names rely on."""
-    effects = {each: _effects(each) for each in statements if isinstance(each, ast.stmt)}
+    codes: dict[Any, CodeType] = {}
+    for each in statements:
+        if isinstance(each, ast.stmt):
+            with suppress(SyntaxError):  # such as a `return` outside any function
+                tree = OptionalImports().visit(ast.Module([each], []))
+                codes[each] = compile(tree, file, "exec", dont_inherit=True)
+    effects = {each: (_globals_set(each, code), set(_globals_read(code))) for each, code in codes.items()}
     size = -1
     while size < (size := len(wanted)):
         wanted = wanted.union(*(reads for sets, reads in effects.values() if sets & wanted))
-    needed: list[Any] = []
-    for each in statements:
-        if isinstance(each, SyntaxError):
-            needed.append(each)
-        elif isinstance(each, DEFINITIONS) or effects[each][0] & wanted or "sys.path" in ast.unparse(each):
-            with suppress(SyntaxError):  # such as a `return` outside any function
-                needed.append(compile(ast.Module([each], []), file, "exec", dont_inherit=True))
-    return needed
+    kept = {
+        each: code
+        for each, code in codes.items()
+        if isinstance(each, DEFINITIONS) or effects[each][0] & wanted or {"sys", "path"} <= set(code.co_names)
+    }
+    return [kept.get(each, each) for each in statements if each in kept or isinstance(each, SyntaxError)]
 
 
-def _effects(statement: ast.stmt) -> tuple[set[str], set[str]]:
-    """The global names that a top-level statement sets, and those that it or its functions read."""
-    try:
-        table = symtable(ast.unparse(statement), "", "exec")
-    except SyntaxError:
-        return set(), set()
-    sets = {each.get_name() for each in table.get_symbols() if each.is_assigned() or each.is_imported()}
+def _globals_set(statement: ast.stmt, code: CodeType) -> set[str]:
+    sets = {
+        each.argval for each in dis.get_instructions(code) if each.opname in ("STORE_NAME", "STORE_GLOBAL")
+    }
     for node in [] if isinstance(statement, DEFINITIONS) else ast.walk(statement):
-        if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.value, ast.Name):
+        if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.value, ast.Name):
             changed = isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in CHANGE_IN_PLACE
             sets |= {node.value.id} if changed and node.value.id not in ("np", "numpy") else set()
-    return sets, set(_globals_read(table))
+    return sets
 
 
-def _globals_read(table: SymbolTable) -> Iterator[str]:
-    yield from (each.get_name() for each in table.get_symbols() if each.is_global() and each.is_referenced())
-    for inner in table.get_children():
-        yield from _globals_read(inner)
+def _globals_read(code: CodeType) -> Iterator[str]:
+    yield from (
+        each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_NAME", "LOAD_GLOBAL")
+    )
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _globals_read(inner)

@@ -33,7 +33,8 @@ class Outbox:
 
     def post(self, key: object, record: dict[str, Any]) -> None:
         size = len(json.dumps(record))
-        if size <= LONGEST and (key in self.held or len(self.held) < MOST_HELD):
+        limit = MOST_HELD // 2 if "variables" in record else MOST_HELD  # weights leave room for the rest
+        if size <= LONGEST and (key in self.held or len(self.held) < limit):
             self.held[key] = size, record
         self.room -= size + LONGEST // MOST_HELD
         if self.room > 0:

@@ -1,5 +1,7 @@
 """Inside the confinement: run a Python script or call its functions, and report in lines of JSON."""
 
+from __future__ import annotations
+
 import ast
 import io
 import json
@@ -9,17 +11,16 @@ import re
 import signal
 import sys
 import traceback
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
-import numpy as np
-
 from . import desktop, loading
+from .libraries import Libraries
 from .outbox import Outbox, send
+from .scopes import Scopes
 from .variables import Variables, numbers_in, settled
 
 LOOKS, BETWEEN_LOOKS = 5, 0.01
@@ -30,7 +31,7 @@ def main(home: Path, seconds: float, output: int) -> None:
     run = Run(home, job, seconds, output)
     if "calls" in job:
         for call in job["calls"]:
-            run.call(call["function"], np.array(call["X"], float), np.array(call["y"]))
+            run.call(call["function"], call["X"], call["y"])
     else:
         run.script()
 
@@ -47,23 +48,25 @@ class Printer(io.FileIO):
 
 class Run:
     def __init__(self, home: Path, job: dict[str, Any], seconds: float, output: int) -> None:
-        self.file, self.seed, self.seconds = job["file"], job["seed"], seconds
+        self.file, self.seconds = job["file"], seconds
         self.printer = Printer(1, "w", closefd=False)
         self.printer.room = output - 1000
         stream = io.TextIOWrapper(io.BufferedWriter(self.printer), "utf-8", "replace", line_buffering=True)
         sys.stdout = sys.stderr = self.stream = stream
         sys.stdin, sys.argv = io.StringIO(), [Path(self.file).name]
         self.desktop = desktop.Desktop(home)
-        self.loader = loading.Loader(home, job, self.returning)
         self.outbox = Outbox(at_once="calls" not in job)  # the warden takes a record for the end of a call
         sys.modules["submit"] = self.outbox.as_submit()
-        self.calls: Counter[str] = Counter()
+        self.libraries = Libraries(job["seed"], self.outbox, self.desktop.finding_files)
+        self.libraries.adapt()
+        self.scopes = Scopes(job["few"])
+        self.loader = loading.Loader(home, job, self.scopes.hooks, self.libraries.adapt)
         self.looks: list[dict[str, Variables]] = []
         self.module = ModuleType("__main__")
         self.reserve = mmap.mmap(-1, 32 << 20)  # to report with, when memory has run out
 
     def script(self) -> None:
-        desktop.seed(self.seed)
+        self.libraries.seed()
         self.module = self.loader.new_module("__main__", self.file)
         with self.clock(self.seconds, self.look):
             errors = [self.attempt(part) for part in self.loader.parts(self.module, self.file)]
@@ -75,13 +78,13 @@ class Run:
         self.report(error)
 
     def call(self, name: str, X: Any, y: Any) -> None:
-        desktop.seed(self.seed)
-        module, failures = self.loader.definitions(self.file, name, self.attempt_briefly)
+        self.libraries.seed()
+        if np := sys.modules.get("numpy"):
+            X, y = np.array(X, float), np.array(y)
+        module = self.loader.definitions(self.file, name, self.attempt_briefly)
         results = []
         with self.clock(self.seconds, self.give_up):
             error = self.attempt(lambda: results.append(eval(name, vars(module))(X, y)))
-        if isinstance(error, NameError) and failures:
-            error = failures[0]  # which is why the name is missing
         send({"scope": "", "variables": numbers_in({"result": results[0]} if results else {})})
         self.report(error)
 
@@ -114,14 +117,6 @@ class Run:
             signal.setitimer(signal.ITIMER_PROF, *outer)
             signal.signal(signal.SIGPROF, handler)
 
-    def returning(self, function: str, most: int, local_variables: dict[str, Any]) -> None:
-        """Called as each of a script's functions ends. One called very often is a helper, not a result."""
-        self.calls[function] = count = self.calls[function] + 1
-        if count <= most:
-            send({"scope": f"{function}#{count}", "variables": numbers_in(local_variables)})
-        elif count == most + 1:
-            send({"busy": function})
-
     def top_levels(self) -> Iterator[tuple[str, Variables]]:
         for name, module in self.loader.modules.items():
             if module is not self.module:
@@ -132,11 +127,11 @@ class Run:
         """At the time limit, look several times, and report only what has stopped changing."""
         signal.setitimer(signal.ITIMER_PROF, 0)
         scopes = {
-            f"{live.f_code.co_name}#{self.calls[live.f_code.co_name] + 1}": numbers_in(live.f_locals)
+            f"{live.f_code.co_name}#{self.scopes.visits[live.f_code.co_name] + 1}": numbers_in(live.f_locals)
             for live, _ in self.own(traceback.walk_stack(frame))
             if live.f_code.co_name.isidentifier()
         }
-        self.looks.append(scopes | dict(self.top_levels()))
+        self.looks.append({**scopes, **dict(self.top_levels())})
         if len(self.looks) < LOOKS:
             signal.setitimer(signal.ITIMER_PROF, BETWEEN_LOOKS)
             return
@@ -165,20 +160,18 @@ class Run:
                 stream.flush()
         if self.printer.room <= 0:
             self.end({"status": "output-limit"})
-        self.send_outcome(self.describe(error) if error else {"status": "finished"})
+        self.send_outcome(self.describe(self.loader.cause_of(error)) if error else {"status": "finished"})
 
     def describe(self, error: BaseException) -> dict[str, Any]:
         places = [
             (f.f_code.co_filename, line) for f, line in self.own(traceback.walk_tb(error.__traceback__))
         ]
-        reason, message = "", f"{type(error).__name__}: {error}"
+        reason, message = "python-2" if self.loader.python_2 else "", f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError) and error.filename in self.loader.sources:
             places, message = (
                 [(str(error.filename), error.lineno or 1)],
                 f"{type(error).__name__}: {error.msg}",
             )
-            if "parentheses in call to 'print'" in message:
-                reason = "python-2"
         elif self.desktop.questions and re.search("''|keyboard", message):
             reason, message = "keyboard", ""
         file, line = places[-1] if places else ("", None)

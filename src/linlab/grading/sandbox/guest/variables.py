@@ -1,84 +1,114 @@
-"""The numbers in a program's variables, as plain named arrays of bounded size."""
+"""The numbers in a program's variables, as plain named arrays of bounded size. NumPy may not be installed."""
 
+from __future__ import annotations
+
+import math
 from collections import deque
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from numbers import Real
-from typing import Any
-
-import numpy as np
+from operator import length_hint
+from typing import Any, Iterator, List, Tuple
 
 from .blank import Blank
 
-Variables = list[tuple[str, tuple[int, ...], list[float]]]
+Variable = Tuple[str, Tuple[int, ...], List[float]]
 """Name, shape, and the values row by row."""
+Variables = List[Variable]
 
 NUMBERS, WIDTH, ITEMS, DEPTH, VARIABLES, HEAD = 3000, 40, 24, 4, 300, 30
+LOOKED_AT = WIDTH * NUMBERS + WIDTH
 
 
-def numbers_in(namespace: dict[str, Any]) -> Variables:
+def numbers_in(namespace: dict[str, Any], longest: float = math.inf) -> Variables:
+    """A variable with more than `longest` items is not looked into."""
     found: Variables = []
     room = 10 * NUMBERS
     for name, value in list(namespace.items()):
         with suppress(Exception):  # the objects are the student's, and may do anything
-            if not name.startswith("__"):
-                for label, array in islice(_arrays(name, value, DEPTH), VARIABLES - len(found)):
-                    if array.size <= max(room, WIDTH):
-                        found.append((label[:80], array.shape, array.ravel().tolist()))
-                        room -= array.size
+            if not name.startswith("__") and length_hint(value) <= longest:
+                for label, shape, values in islice(_arrays(name, value, DEPTH), VARIABLES - len(found)):
+                    if len(values) <= max(room, WIDTH):
+                        found.append((label[:80], shape, values))
+                        room -= len(values)
     return found
 
 
-def _arrays(name: str, value: Any, depth: int) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, bool | np.bool_ | str | Blank) or callable(value) or not depth:
+def _arrays(name: str, value: Any, depth: int) -> Iterator[Variable]:
+    if isinstance(value, (bool, str, Blank)) or callable(value) or not depth:
         return
     if isinstance(value, Real):
-        yield name, np.array(float(value))
-    elif isinstance(value, dict):
-        for key, item in islice(value.items(), ITEMS):
+        yield name, (), [float(value)]
+    elif isinstance(value, dict) or hasattr(value, "_asdict"):
+        for key, item in islice((value if isinstance(value, dict) else value._asdict()).items(), ITEMS):
             yield from _arrays(f"{name}[{key}]", item, depth - 1)
-    elif isinstance(value, list | tuple | deque):
-        yield from _sequence(name, value, depth)
-    elif hasattr(value, "__array__"):
-        yield from _array(name, value)
+    elif isinstance(value, (list, tuple, deque)):
+        yield from _sequence(name, _ends(value), depth)
+    elif hasattr(value, "select_dtypes"):
+        yield from _arrays(name, value.select_dtypes("number").values, depth)
+    elif hasattr(value, "tolist"):
+        if len(value.shape) == 2 and value.shape[0] <= WIDTH and value.shape[1] > NUMBERS:
+            value = value.T
+        rows = _ends(value) if len(value.shape) > 1 and len(value) > NUMBERS else value
+        with suppress(ValueError):
+            yield from _array(name, *_flattened(rows))
     elif "__file__" not in (attributes := getattr(value, "__dict__", {})) and "__spec__" not in attributes:
         for key, item in islice(attributes.items(), 2 * ITEMS):
             yield from _arrays(f"{name}.{key}", item, depth - 1)
 
 
-def _array(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    if hasattr(value, "select_dtypes"):
-        value = value.select_dtypes("number")
-    array = np.asarray(value).squeeze()
-    if array.dtype.kind not in "iuf" or not array.size:
-        return
-    if array.ndim == 3 and array.shape[-1] <= WIDTH:  # a table per class, or a history of matrices
-        if len(array) <= ITEMS:
-            for index, table in enumerate(array):
-                yield from _array(f"{name}[{index}]", table)
-        else:
-            yield from _array(f"{name}[-1]", array[-1])
-    elif array.ndim <= 2 and array.size <= NUMBERS:
-        yield name, array.astype(float)
-    elif array.ndim == 2 and min(array.shape) <= WIDTH:
-        rows = array if len(array) > WIDTH else array.T
-        yield f"{name}[:]", rows[: NUMBERS // rows.shape[1]].astype(float)
-        yield f"{name}[-1]", rows[-1].astype(float)
+def _ends(items: Any) -> list[Any]:
+    return [*islice(items, NUMBERS), items[-1]] if len(items) > NUMBERS else list(items)
 
 
-def _sequence(name: str, items: Any, depth: int) -> Iterator[tuple[str, Any]]:
-    if hasattr(items, "_asdict"):
-        yield from _arrays(name, items._asdict(), depth)
+def _flattened(value: Any, room: int = LOOKED_AT) -> tuple[tuple[int, ...], list[float]]:
+    """Shape and values. Raises ValueError unless it is a block of real numbers that there is room for."""
+    if hasattr(value, "tolist") and not isinstance(value, Blank):
+        shape = tuple(value.shape)
+        if math.prod(shape) > room:
+            raise ValueError
+        values = value.tolist() if shape else [value.tolist()]
+        for _ in shape[1:]:
+            values = list(chain.from_iterable(values))
+    elif isinstance(value, (list, tuple)):
+        if not 0 < len(value) <= room:
+            raise ValueError
+        shape, values = (len(value),), list(value)
+        if hasattr(value[0], "__len__"):
+            shapes, rows = zip(*(_flattened(row, room // len(value)) for row in value))
+            if len(set(shapes)) > 1:
+                raise ValueError
+            return shape + shapes[0], list(chain.from_iterable(rows))
+    else:
+        raise ValueError
+    kinds = set(map(type, values))
+    if kinds == {complex} and not any(value.imag for value in values):  # as eigenvectors often are
+        return shape, [value.real for value in values]
+    if not all(issubclass(kind, Real) or hasattr(kind, "evalf") for kind in kinds) or kinds <= {bool}:
+        raise ValueError
+    return shape, list(map(float, values))
+
+
+def _array(name: str, shape: tuple[int, ...], values: list[float]) -> Iterator[Variable]:
+    shape = tuple(length for length in shape if length != 1)
+    if len(shape) == 3 and shape[-1] <= WIDTH:  # a table per class, or a history of matrices
+        size = shape[1] * shape[2]
+        for index in range(shape[0]) if shape[0] <= ITEMS else [-1]:
+            yield from _array(f"{name}[{index}]", shape[1:], values[index * size :][:size])
+    elif len(shape) <= 2 and len(values) <= NUMBERS:
+        yield name, shape, values
+    elif len(shape) == 2 and (width := min(shape)) <= WIDTH:
+        if width < shape[1]:
+            values = [value for column in range(shape[1]) for value in values[column :: shape[1]]]
+        yield f"{name}[:]", (NUMBERS // width, width), values[: NUMBERS // width * width]
+        yield f"{name}[-1]", (width,), values[-width:]
+
+
+def _sequence(name: str, items: list[Any], depth: int) -> Iterator[Variable]:
+    with suppress(ValueError):
+        yield from _array(name, *_flattened(items))
         return
-    items = [*islice(items, NUMBERS), items[-1]] if len(items) > NUMBERS else list(items)
-    try:
-        array = np.array(items)
-    except (ValueError, TypeError):
-        array = np.array(None)
-    if array.dtype.kind in "iuf":
-        yield from _array(name, array)
-    elif len(items) > 2 and (columns := _columns(items)):
+    if len(items) > 2 and (columns := _columns(items)):
         for key, column in columns.items():
             yield from _arrays(f"{name}[{key}]", column, depth - 1)
     else:
@@ -90,7 +120,7 @@ def _columns(records: list[Any]) -> dict[str, list[Any]]:
     """Records of one form, such as (k, w, b) for each update, by field. Labelled records stay apart."""
     fields = [
         {f":, {index}": item for index, item in enumerate(record)}
-        if isinstance(record, tuple | list)
+        if isinstance(record, (tuple, list))
         else (record if isinstance(record, dict) else getattr(record, "__dict__", {}))
         for record in records
     ]
@@ -110,7 +140,7 @@ def settled(looks: list[Variables]) -> Variables:
         if not name.endswith("[:]") and all(repr(look.get(name)) == repr(values) for look in later):
             steady.append((name, shape, values))
         elif len(shape) == 2 and shape[0] >= HEAD:
-            head, base = values[: HEAD * shape[1]], name.removesuffix("[:]")
+            head, base = values[: HEAD * shape[1]], name[:-3] if name.endswith("[:]") else name
             others = (look.get(base) or look.get(f"{base}[:]", []) for look in later)
             if all(other[: len(head)] == head for other in others):
                 steady.append((f"{base}[:]", (HEAD, shape[1]), head))

@@ -4,6 +4,8 @@ It never reads a hand-in, a case or a result, so no child inherits a trace of an
 is an order. When its input ends, as it does if the grader is killed, it kills the program and cleans up.
 """
 
+from __future__ import annotations
+
 import gc
 import importlib
 import json
@@ -12,10 +14,8 @@ import select
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -26,19 +26,16 @@ GRACE = 4.0
 THREADS, ENTRIES, POLL = 64, 2000, 0.02
 
 
-def serve() -> None:
-    if not confine.available():
-        return
+def serve(folder: str, file_rules: str, call_filter: str) -> None:
+    scratch, guards = Path(folder), (int(file_rules), bytes.fromhex(call_filter))
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
         del sys.modules[name]  # a student may have a guest.py
-    scratch = Path(tempfile.mkdtemp(prefix="linlab-")).resolve()
     try:
-        (scratch / "home").mkdir()
-        print(json.dumps(str(scratch)), flush=True)
+        print("null", flush=True)
         for line in sys.stdin:
-            print(json.dumps(_run(json.loads(line), scratch)), flush=True)
+            print(json.dumps(_run(json.loads(line), scratch, guards)), flush=True)
             sys.stdin.readline()  # the grader has read the results
             _remove(*scratch.glob("home/*"), scratch / "printed", scratch / "records")
             print("null", flush=True)
@@ -52,23 +49,10 @@ def _remove(*paths: Path) -> None:
         subprocess.run(["rm", "-rf", "--", *paths[first : first + 200]], check=True)
 
 
-@cache
-def _guards(
-    readable: tuple[str, ...], hidden: tuple[str, ...], home: Path, may_exec: bool
-) -> tuple[Any, Any]:
-    """Prepared once: that takes longer than most programs run."""
-    calls = confine.system_call_filter(may_exec)
-    assert calls.program  # compiles it
-    return confine.file_rules(map(Path, readable), set(map(Path, hidden)), home), calls
-
-
-def _run(order: dict[str, Any], scratch: Path) -> dict[str, Any]:
+def _run(order: dict[str, Any], scratch: Path, guards: tuple[int, bytes]) -> dict[str, Any]:
     for library in order["preload"]:
         with suppress(Exception):  # the program will meet the same error itself
             importlib.import_module(library)
-    guards = _guards(
-        tuple(order["readable"]), tuple(order["hidden"]), scratch / "home", bool(order["command"])
-    )
     gc.freeze()
     pid = os.fork()
     if pid == 0:
@@ -77,13 +61,14 @@ def _run(order: dict[str, Any], scratch: Path) -> dict[str, Any]:
         reached = _watch(pid, order, scratch)
     finally:
         os.kill(pid, signal.SIGKILL)
-        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        status = os.waitpid(pid, 0)[1]
+    code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)
     if code == -signal.SIGXFSZ or _too_full(scratch / "home", order["disk"]):
         reached = "output-limit"
     return {"reached": reached, "code": code}
 
 
-def _child(order: dict[str, Any], scratch: Path, guards: tuple[Any, Any]) -> NoReturn:
+def _child(order: dict[str, Any], scratch: Path, guards: tuple[int, bytes]) -> NoReturn:
     try:
         signal.pthread_sigmask(signal.SIG_SETMASK, [])
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)

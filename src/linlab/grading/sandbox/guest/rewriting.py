@@ -1,0 +1,101 @@
+"""Changes to a program's syntax tree. Every line keeps its number."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+DRAWS = {"plot", "contour", "plot_surface", "show"}
+LOOPS = (ast.For, ast.While)
+
+
+def _statement(text: str, at: ast.AST) -> Any:
+    statement = ast.parse(text).body[0]
+    for node in ast.walk(statement):
+        ast.copy_location(node, at)
+    return statement
+
+
+class OptionalImports(ast.NodeTransformer):
+    """An import that fails matters only once its name is used, unless the program guards it itself."""
+
+    def visit_Try(self, node: ast.Try) -> ast.AST:
+        return node
+
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
+        if getattr(node, "module", "") == "__future__":
+            return [node]
+        guarded = []
+        for alias in node.names:
+            guard = _statement(
+                f"with __optional__({alias.asname or alias.name.partition('.')[0]!r}): 0", node
+            )
+            guard.body = [
+                ast.copy_location(type(node)(**{**dict(ast.iter_fields(node)), "names": [alias]}), node)
+            ]
+            guarded.append(guard)
+        return guarded
+
+    visit_ImportFrom = visit_Import
+
+
+class ReportLocals(ast.NodeTransformer):
+    """Make each function hand over its variables as it ends. A trace hook would slow every call."""
+
+    def __init__(self, most_calls: list[int]) -> None:
+        self.most_calls = most_calls
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
+        if node.name.startswith("__") or any("jit" in ast.dump(each) for each in node.decorator_list):
+            return node
+        self.generic_visit(node)
+        if not node.args.args:  # a main program
+            Snapshots().generic_visit(node)
+        loops = any(isinstance(inner, LOOPS) for inner in ast.walk(node))
+        report = _statement(f"__returning__({node.name!r}, {self.most_calls[loops]})", node)
+        docstring = int(ast.get_docstring(node) is not None)
+        node.body[docstring:] = [ast.Try(node.body[docstring:] or [ast.Pass()], [], [], [report])]
+        return node
+
+    def visit_Return(self, node: ast.Return) -> ast.Return:
+        named = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
+        if node.value and not all(isinstance(value, ast.Name) for value in named):
+            node.value = ast.NamedExpr(ast.Name("_returned", ast.Store()), node.value)
+        return node
+
+
+class Snapshots(ast.NodeTransformer):
+    """Show a main program's variables where it may go on to reuse them.
+
+    That is where it plots, after an outermost loop, and after each pass of one with no `break`.
+    """
+
+    depth = 0
+
+    def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
+        return node
+
+    visit_ClassDef = visit_FunctionDef
+
+    def visit_For(self, node: ast.For | ast.While) -> list[ast.stmt]:
+        self.depth += 1
+        self.generic_visit(node)
+        self.depth -= 1
+        if self.depth:
+            return [node]
+        if isinstance(node, ast.For) and not _breaks(node):
+            passes = _statement(f"__passes__({node.lineno}, 0)", node).value
+            passes.args[1], node.iter = node.iter, passes
+        return [node, _statement(f"__snapshot__('{node.end_lineno}+')", node)]
+
+    visit_While = visit_For
+
+    def visit_Expr(self, node: ast.Expr) -> list[ast.stmt]:
+        called = getattr(node.value, "func", None)
+        draws = getattr(called, "attr", getattr(called, "id", "")) in DRAWS
+        return [_statement(f"__snapshot__({node.lineno})", node), node] if draws else [node]
+
+
+def _breaks(node: ast.AST) -> bool:
+    inner = (child for child in ast.iter_child_nodes(node) if not isinstance(child, LOOPS))
+    return isinstance(node, ast.Break) or any(map(_breaks, inner))

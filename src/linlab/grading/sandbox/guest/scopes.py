@@ -1,0 +1,61 @@
+"""Report a script's variables while it runs, from the calls that rewriting.py puts in."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from itertools import chain, islice
+from operator import length_hint
+from types import FrameType
+from typing import Any, Iterator
+
+from .outbox import send
+from .variables import numbers_in
+
+SNAPSHOTS, SNAPSHOT_NUMBERS = 60, 300
+
+
+class Scopes:
+    def __init__(self, few: int) -> None:
+        self.few, self.snapshots_left = few, SNAPSHOTS
+        self.visits: Counter[str] = Counter()
+        self.hooks = {
+            "__returning__": self.returning,
+            "__snapshot__": self.snapshot,
+            "__passes__": self.passes,
+        }
+
+    def _visit(self, place: str, most: int) -> str:
+        """The name of this visit's scope. A place that is visited very often holds steps, not results."""
+        self.visits[place] = count = self.visits[place] + 1
+        if count == most + 1:
+            send({"busy": place})
+        return f"{place}#{count}" if count <= most else ""
+
+    def returning(self, function: str, most: int) -> None:
+        if scope := self._visit(function, most):
+            send({"scope": scope, "variables": numbers_in(sys._getframe(1).f_locals)})
+
+    def snapshot(self, line: int | str, frame: FrameType | None = None) -> None:
+        if (scope := self._visit(f"@{line}", self.few)) and self.snapshots_left:
+            self.snapshots_left -= 1
+            variables = numbers_in((frame or sys._getframe(1)).f_locals, SNAPSHOT_NUMBERS)
+            send(
+                {
+                    "scope": scope,
+                    "variables": [each for each in variables if len(each[2]) <= SNAPSHOT_NUMBERS],
+                }
+            )
+
+    def passes(self, line: int, items: Any) -> Any:
+        """The items of a `for`. Past the first few, nothing stands between the loop and them."""
+        if length_hint(items) > self.few:
+            return items
+        rest, frame = iter(items), sys._getframe(1)
+
+        def watched() -> Iterator[Any]:
+            for item in islice(rest, self.few + 1):
+                yield item
+                self.snapshot(line, frame)
+
+        return chain(watched(), rest)

@@ -1,0 +1,3 @@
+function text = cellstr(self)
+  text = self.text;
+end

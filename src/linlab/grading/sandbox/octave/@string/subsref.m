@@ -1,0 +1,4 @@
+function part = subsref(self, index)
+  part = subsref(self.text, index);
+  if iscell(part), part = string(part); end
+end

@@ -1,0 +1,7 @@
+function self = subsasgn(self, index, value)
+  % Only `T.name = ...` and `T.name(rows) = ...`.
+  assert(index(1).type, '.');
+  at = [find(strcmp(self.names, index(1).subs)), numel(self.names) + 1](1);
+  if numel(index) > 1, value = subsasgn(self.columns{at}, index(2:end), value); end
+  [self.names{at}, self.columns{at}] = deal(index(1).subs, value);
+end
