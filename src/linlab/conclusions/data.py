@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from linlab.conclusions.ranking import Ranking
 from linlab.conclusions.roles import roles
+from linlab.methods import built_in
 from linlab.numerics.arrays import Floats
 from linlab.store.datasets import StoredData
 from linlab.store.runs import StoredRun
@@ -41,6 +42,7 @@ class Training:
         self.trained = trained = [run for run in runs.values() if run.metrics["errors"] is not None]
         self.skipped = [run for run in runs.values() if run not in trained]
         self.methods = list(dict.fromkeys(run.method for run in trained))
+        self.from_plugins = [method for method in self.methods if method not in built_in()]
         self.linear = [run for run in trained if run.metrics["weights"]]
         self.standardised = [run for run in trained if run.settings["features"] == ["standardize"]]
         self.pocketed = [run for run in trained if run.settings.get("pocket")]
@@ -48,7 +50,10 @@ class Training:
         self.most_errors = max((run.metrics["errors"] for run in trained), default=0)
 
         role = roles({name: run.settings for name, run in runs.items()})
-        self.followed = next((run for run in trained if run.variant == role["followed"]), None)
+        followed = runs.get(role["followed"] or "")
+        self.followed = (
+            followed if followed and followed in trained and "criterion" in followed.history else None
+        )
         self.fisher = fisher = runs.get(role["fisher"] or "")
         self.threshold = None  # the number of Fisher's θ, where the figure can show all three
         if fisher and not fisher.settings["features"] and fisher.metrics["details"].get("thresholds"):

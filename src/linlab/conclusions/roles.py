@@ -1,7 +1,10 @@
 """Which variants a report singles out. Its outline and its text both ask here, so they agree."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
+
+from linlab.methods import lookup
 
 Variants = Mapping[str, Mapping[str, Any]]
 """Each variant's settings, by its name."""
@@ -16,10 +19,16 @@ def roles(variants: Variants) -> dict[str, str | None]:
         return next((name for name in names if fits(variants[name])), None)
 
     return {
-        "followed": first(variants, lambda settings: settings["method"] in CORRECTING),
+        "followed": first(variants, lambda settings: _shows_its_steps(settings["method"])),
         "fisher": first(variants, lambda settings: settings["method"] == "fisher"),
         "rescaled": first(list(variants)[1:], lambda settings: settings.get("rescale")),
     }
+
+
+def _shows_its_steps(method: str) -> bool:
+    """Error correction does, and so does a plugin that yields its weights."""
+    function = getattr(lookup(method), "function", None)
+    return inspect.isgeneratorfunction(inspect.unwrap(function)) if function else method in CORRECTING
 
 
 def misnamed(variants: Variants, described: Mapping[str, list[str]]) -> list[tuple[str, str]]:
