@@ -7,7 +7,7 @@ import pytest
 
 import linlab
 from linlab.core import trace
-from linlab.numerics import kernels
+from linlab.numerics import compiling
 from tests.methods.cases import blobs, named
 
 STEPWISE = [
@@ -28,7 +28,7 @@ def test_compiled_loops_give_the_interpreters_bits(spec, d, monkeypatch):
     settings = spec if spec["method"] == "tree" else {**spec, "max_epochs": 5}
     results = []
     for allowance in (10**12, 0):
-        monkeypatch.setattr(kernels, "_interpreter_allowance", allowance)
+        monkeypatch.setattr(compiling, "_interpreter_allowance", allowance)
         run = linlab.fit(X=X, y=y, **settings)
         results.append((run.model.scores(X + 0.3).tobytes(), run.history.to_csv()))
     assert results[0] == results[1]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from linlab.numerics.arrays import Floats, Indices, all_finite
+from linlab.numerics.kernels import Rows
 from linlab.support.errors import InputError, suggest
 
 Label = Any
@@ -62,21 +63,18 @@ class Samples:
         """+1 for ω1 and −1 for the rest."""
         return (1 - 2 * (self.y != 0).view(np.int8)).astype(float)
 
+    @cached_property
+    def Z(self) -> Rows:
+        """The normalised samples, for `Z @ a` and `c @ Z`, without a copy of X."""
+        return Rows(self.X, self.signs)
+
     def normalised(self, rows: Indices | slice = slice(None)) -> Floats:
         """Z: the augmented samples, negated outside ω1. A copy, so ask only for the rows needed."""
         return augment(self.X[rows]) * self.signs[rows, None]
 
     def margins(self, a: Floats) -> Floats:
-        """a·z for every sample, without building Z. Weights (..., d + 1) give (..., N)."""
-        g = a[..., 1:] @ self.X.T
-        g += a[..., :1]
-        g *= self.signs
-        return g
-
-    def combine(self, coefficients: Floats) -> Floats:
-        """Σ c_i z_i, which is Zᵀc, without building Z."""
-        signed = coefficients * self.signs
-        return np.concatenate([signed.sum(keepdims=True), signed @ self.X])
+        """a·z for every sample. Weights (..., d + 1) give (..., N)."""
+        return self.Z @ a
 
     def glimpse(self) -> Floats:
         """A few rows from all over X, with each column sorted: enough to tell the features' sizes."""

@@ -9,7 +9,8 @@ import numpy as np
 
 from linlab.core.samples import Floats, Indices, Samples
 from linlab.numerics.arrays import blocks
-from linlab.numerics.kernels import accumulate, fastest
+from linlab.numerics.compiling import fastest
+from linlab.numerics.kernels import accumulate
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,31 +71,27 @@ class Update:
 
 @dataclass(slots=True)
 class Corrections:
-    """A pass of updates a ← a + step·z, stored as (row, step). Any weights follow by a cumulative sum.
-
-    With K weight vectors an update has K steps, and is a_k ← a_k + step_k·y.
-    """
+    """A pass of updates a_k ← a_k + step_k·y, stored as (row, steps). Any weights follow by adding up."""
 
     epoch: int
     before: Floats
     samples: Samples
     rows: Indices
-    steps: Floats | Indices
-    unit: float = 1.0  # what the steps of K weight vectors are multiples of
+    steps: Floats | Indices  # (updates, K), for K weight vectors
+    unit: float  # what the steps are multiples of
 
     @property
     def size(self) -> int:
-        return self.rows.nbytes + len(self.rows) * self.steps.strides[0]
+        return self.rows.nbytes + self.steps.nbytes
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def weights(self, offsets: Indices) -> Floats:
         A, rows = np.array(self.before, ndmin=2), self.rows[: offsets[-1] + 1]
-        unit = self.samples.signs[rows] if self.before.ndim == 1 else self.unit
-        steps = np.multiply(self.steps[: len(rows)], unit, dtype=np.float64)
+        steps = np.multiply(self.steps[: len(rows)], self.unit, dtype=np.float64)
         loop = fastest(accumulate, len(rows) * A.size)
-        found = loop(A, self.samples.X, rows, steps.reshape(len(rows), -1), offsets)
+        loop(A, self.samples.X, rows, steps, offsets, found := np.empty((len(offsets), *A.shape)))
         return found.reshape(-1, *self.before.shape)
 
     def corrected(self, offset: int) -> Indices:

@@ -1,4 +1,9 @@
-"""Fisher's discriminant: maximise J(w) = wᵀS_b w / wᵀS_w w (Duda, Hart and Stork, 3.8.2 and 3.8.3)."""
+"""Fisher's discriminant: maximise J(w) = wᵀS_b w / wᵀS_w w (Duda, Hart and Stork, 3.8.2 and 3.8.3).
+
+m      (C, d)   the class means
+S_w    (d, d)   the scatter within the classes, summed over them
+ln_P   (C,)     the logarithms of the priors
+"""
 
 from functools import partial
 from typing import Literal
@@ -10,12 +15,29 @@ from linlab.core.method import Method
 from linlab.core.model import Hyperplane, Machine, nearest_weights
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Samples
-from linlab.numerics.scatter import Moments
-from linlab.support.errors import Inapplicable
+from linlab.numerics.scatter import RIDGE, Moments, Scatter
+from linlab.training.settings import log_priors
 
-# Where S_w is singular, the direction without scatter may be the very one that separates, and a
-# pseudo-inverse would drop it. It gets this scatter instead, on standardised features.
-RIDGE = 1e-8
+
+def two_classes(moments: Moments, S_w: Scatter, ln_P: Floats) -> tuple[Floats, Floats, dict[str, float]]:
+    """The direction w, the projected means M, and each threshold θ. The decision is ω1 where w·x > θ."""
+    w = S_w.solve(moments.difference, RIDGE)  # S_w⁻¹(m1 − m2), (d,)
+    M = moments.means @ w  # (2,)
+    N = moments.samples.counts  # (2,)
+    prior = ln_P / moments.degrees_of_freedom  # ln P_i/(N − 2)
+    thresholds = {
+        "midpoint": float(M.mean()),
+        "weighted": float(N @ M / N.sum()),
+        "prior": float(M.mean() - (prior[0] - prior[1])),
+    }
+    return w, M, thresholds
+
+
+def several_classes(moments: Moments, S_w: Scatter, ln_P: Floats | float) -> Floats:
+    """A linear machine, (C, d + 1): w_i = S_w⁻¹m_i and w_i0 = −w_i·m_i/2 + ln P_i/(N − C)."""
+    A = nearest_weights(moments.means, partial(S_w.solve, ridge=RIDGE))
+    A[:, 0] += ln_P / moments.degrees_of_freedom
+    return A
 
 
 class Fisher(Method):
@@ -30,46 +52,22 @@ class Fisher(Method):
 
     def train(self, samples: Samples) -> Run:
         moments = Moments(samples)
-        S_w = moments.scatter(within=True)
-        solve = partial(S_w.solve, ridge=RIDGE)
-        prior_terms = log_priors(self.priors, samples) / degrees_of_freedom(samples)
-        reason = "Solved in closed form" + (
-            ", with a tiny ridge since S_w is singular." if S_w.singular else "."
+        S_w, ln_P = moments.scatter(within=True), log_priors(self.priors, samples)
+        reason = (
+            f"Solved in closed form{', with a tiny ridge since S_w is singular' if S_w.singular else ''}."
         )
-
         if len(samples.classes) > 2:
-            weights = nearest_weights(moments.means, solve)
-            weights[:, 0] += prior_terms if self.threshold == "prior" else 0
-            return Run(samples, Machine(weights), "converged", reason)
+            A = several_classes(moments, S_w, ln_P if self.threshold == "prior" else 0)
+            return Run(samples, Machine(A), "converged", reason)
 
-        difference = moments.deviations[0] - moments.deviations[1]
-        w = solve(difference)
-        M = moments.means @ w
-        thresholds = {
-            "midpoint": float(M.mean()),
-            "weighted": float(samples.counts @ M / len(samples)),
-            "prior": float(M.mean() - (prior_terms[0] - prior_terms[1])),
-        }
+        w, M, thresholds = two_classes(moments, S_w, ln_P)
         details = {
             "thresholds": thresholds,
             "projected_means": M.tolist(),
             "direction": (w / (np.linalg.norm(w) or 1)).tolist(),
-            "J": float(w @ difference),
+            "J": float(w @ moments.difference),
         }
         if not w.any():
             reason = "The class means coincide, so no direction parts them."
         model = Hyperplane(np.concatenate([[-thresholds[self.threshold]], w]))
         return Run(samples, model, "converged", reason, details=details)
-
-
-def log_priors(priors: tuple[float, ...] | None, samples: Samples) -> Floats:
-    """ln P_i."""
-    shares = np.array(samples.counts if priors is None else priors, dtype=float)
-    if len(shares) != len(samples.classes):
-        raise Inapplicable(f"priors has {len(shares)} numbers; this data has {len(samples.classes)} classes.")
-    return np.log(shares / shares.sum())
-
-
-def degrees_of_freedom(samples: Samples) -> int:
-    """N − C, by which S_w exceeds the pooled covariance."""
-    return max(len(samples) - len(samples.classes), 1)

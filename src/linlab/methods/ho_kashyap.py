@@ -1,24 +1,54 @@
-"""Ho and Kashyap: minimise ‖Za − b‖² over a and a b that only grows (Duda, Hart and Stork, 5.9)."""
+"""Ho and Kashyap: minimise ‖Za − b‖² over a and a b that only grows (Duda, Hart and Stork, 5.9).
+
+Z   (N, d + 1)   the normalised samples z, and Z⁺ its pseudo-inverse
+a   (d + 1,)     the weights, bias first
+b   (N,)         the margins aimed at, all positive
+e   (N,)         the errors Za − b
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
-from itertools import count
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field, PositiveFloat
 
 from linlab.core.method import Method
-from linlab.core.run import Run, Status
+from linlab.core.model import Hyperplane
+from linlab.core.run import Run
 from linlab.core.samples import Floats, Indices, Samples
 from linlab.core.trace import Trace, Update
-from linlab.numerics.scatter import Moments
+from linlab.numerics.scatter import PseudoInverse
 from linlab.numerics.separation import separating_weights
 from linlab.training.criteria import wrong_side
-from linlab.training.runner import Epochs, Pass, epoch_limit, record
+from linlab.training.passes import Ending, Pass
+from linlab.training.runner import record
+from linlab.training.settings import Epochs, epoch_limit
 
 SETTLED = 1e-6  # "e ≤ 0" holds only in the limit; max e this far below |min e| stands for it
+
+
+def ho_kashyap(Z_plus: PseudoInverse, b: Floats, rate: float) -> Iterator[tuple[Floats, Floats]]:
+    """Each a and e in turn. b is changed in place."""
+    while True:
+        a, e = Z_plus.solve(b)  # a = Z⁺b and e = Za − b
+        yield a, e
+        b += rate * (e + np.abs(e))
+
+
+def ending(e: Floats, b: Floats, tolerance: float, separable: Callable[[], bool]) -> Ending | None:
+    """Stop when e = 0, where Za = b > 0; or when e ≤ 0, which shows that nothing separates."""
+    lowest, highest = e.min(), e.max()
+    if max(highest, -lowest) <= tolerance and (e + b).min() > 0:
+        return "converged", "Every |e| is within the tolerance, and every a·z is positive."
+    # Thinly separable data can pass the test on e, so a linear programme has the last word.
+    if highest <= SETTLED * -lowest and (e + b).min() <= 0 and not separable():
+        return (
+            "not-separable",
+            "e has negative entries and no positive one, so nothing separates the classes.",
+        )
+    return None
 
 
 class HoKashyap(Method):
@@ -37,25 +67,23 @@ class HoKashyap(Method):
     """Most passes. Unset: 20,000, and fewer on large data."""
 
     def train(self, samples: Samples) -> Run:
-        solve = PseudoInverse(samples)
-        separable = cache(partial(_separable, samples))
+        separable = cache(lambda: separating_weights(samples) is not None)
         b = np.full(len(samples), self.b0)
-        a, e = solve(b)
+        steps = ho_kashyap(PseudoInverse(samples), b, self.rate)
+        a, e = next(steps)
         criteria = [float(e @ e)]
 
-        def passes(a: Floats, e: Floats) -> Iterator[Pass]:
-            for epoch in count(1):
-                if verdict := self.verdict(e, b, separable):
-                    yield Pass(a, None, verdict)
-                b[:] += self.rate * (e + np.abs(e))
-                a, e = solve(b)
+        def passes() -> Iterator[Pass]:
+            nonlocal a, e
+            while not (verdict := ending(e, b, self.tolerance, separable)):
+                a, e = next(steps)
                 criteria.append(float(e @ e))
-                yield Pass(a, Update(epoch, a))
+                yield Pass(a, Update(len(criteria) - 1, a))
+            yield Pass(a, None, verdict)
 
-        trace = Trace(a, samples, partial(judge, samples), criteria=criteria)
-        limit = epoch_limit(self.max_epochs, samples, usual=20_000)
-        run = record(trace, passes(a, e), limit, unfinished="left some |e| above the tolerance")
-        _, e = solve(b)
+        trace = Trace(a, samples, partial(errors_alone, samples), criteria=criteria)
+        limit = epoch_limit(self.max_epochs, samples, 20_000)
+        run = record(trace, passes(), limit, Hyperplane, unfinished="left some |e| above the tolerance")
         if run.status == "step-limit" and not self.max_epochs and (e + b).min() <= 0 and not separable():
             reason = (
                 f"After {limit} passes e had not settled; a linear programme shows that nothing separates."
@@ -64,42 +92,7 @@ class HoKashyap(Method):
         ranges = {name: [float(v.min()), float(v.max())] for name, v in [("b_range", b), ("e_range", e)]}
         return replace(run, details=ranges)
 
-    def verdict(self, e: Floats, b: Floats, separable: Callable[[], bool]) -> tuple[Status, str] | None:
-        lowest, highest = e.min(), e.max()
-        if max(highest, -lowest) <= self.tolerance and (e + b).min() > 0:
-            return "converged", "Every |e| is within the tolerance, and every a·z is positive."
-        # Thinly separable data can pass the test on e, so a linear programme has the last word.
-        if highest <= SETTLED * -lowest and (e + b).min() <= 0 and not separable():
-            return (
-                "not-separable",
-                "e has negative entries and no positive one, so nothing separates the classes.",
-            )
-        return None
 
-
-class PseudoInverse:
-    """Z⁺, factored once as an orthonormal basis Q of Z's columns and the way back from it to a."""
-
-    def __init__(self, samples: Samples) -> None:
-        moments = Moments(samples)
-        W = moments.scatter(within=False).whitener
-        constant = 1 / np.sqrt(len(samples))
-        self.back = np.block([[constant, -moments.mean @ W], [np.zeros((len(W), 1)), W]])
-        self.Q = np.full((W.shape[1] + 1, len(samples)), constant)
-        for block in moments.blocks():
-            self.Q[1:, block] = W.T @ moments.centred(block).T
-        self.Q *= samples.signs
-
-    def __call__(self, b: Floats) -> tuple[Floats, Floats]:
-        """a = Z⁺b and e = Za − b."""
-        coordinates = self.Q @ b
-        return self.back @ coordinates, coordinates @ self.Q - b
-
-
-def judge(samples: Samples, weights: Floats) -> tuple[Floats, Indices]:
-    """The number of errors. The criterion depends on b too, so training records it."""
+def errors_alone(samples: Samples, weights: Floats) -> tuple[Floats, Indices]:
+    """The criterion depends on b too, so training records it."""
     return np.full(len(weights), np.nan), wrong_side(samples.margins(weights))
-
-
-def _separable(samples: Samples) -> bool:
-    return separating_weights(samples) is not None

@@ -1,7 +1,15 @@
-"""The linear machine, trained by error correction (Duda, Hart and Stork, 5.12.2)."""
+"""The linear machine, trained by error correction (Duda, Hart and Stork, 5.12.2).
+
+    A         (K, d + 1)   a row of weights for each discriminant g_k = a_k·y, bias first
+    owners    (K,)         the class of each discriminant: one each here, and several in piecewise.py
+    g         (K,)         their values on one sample
+    Y         (N, d + 1)   the augmented samples y = (1, x)
+    classes   (N,)         their classes
+
+A sample is wrong unless its own class has the largest g. The rule is one pass, repeated until none is wrong.
+"""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -12,10 +20,39 @@ from linlab.core.method import Method
 from linlab.core.model import Machine
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.trace import Corrections, Trace
-from linlab.numerics.kernels import add_sample, discriminant, fastest
+from linlab.numerics.kernels import Rows, Weights, leaders
 from linlab.support.errors import Inapplicable
-from linlab.training.runner import Epochs, Order, Pass, descend, epoch_limit, pocketed, visiting_orders
+from linlab.training.criteria import machine_criterion
+from linlab.training.passes import Pass, Scan
+from linlab.training.runner import descend
+from linlab.training.settings import Epochs, Order, epoch_limit
+
+
+def reward_and_punish(
+    A: Weights,
+    Y: Rows,
+    order: Indices,
+    classes: Indices,
+    owners: Indices,
+    g: Floats,
+    rate: float,
+    all_rivals: bool,
+    restart: bool,
+) -> None:
+    """Add ρy to a wrong sample's own class. Subtract it from the best rival, or all that tie or beat it."""
+    for i in order:
+        y = Y[i]
+        for k in range(len(g)):
+            g[k] = A[k] @ y
+        own, g_own, rival, g_rival = leaders(g, owners, classes[i])
+        if not g_own > g_rival:
+            for k in range(len(g)):
+                if k == own:
+                    A[k] += rate * y
+                elif k == rival or (all_rivals and g[k] >= g_own):
+                    A[k] -= rate * y
+            if restart:
+                break
 
 
 class LinearMachine(Method):
@@ -39,13 +76,15 @@ class LinearMachine(Method):
     """For `shuffle`."""
 
     def train(self, samples: Samples) -> Run:
-        owners = np.arange(len(samples.classes))
-        trace = Trace(self.start(samples), samples, partial(judge, samples, owners))
-        rule = (self.rate, self.rivals == "all", self.order, self.seed)
-        passes = partial(corrections, trace.start, samples, owners, *rule)
-        limit = epoch_limit(self.max_epochs, samples, usual=50_000 if self.order == "restart" else 1000)
-        run = descend(trace, passes, limit, model=Machine)
-        return pocketed(run, Machine) if self.pocket else run
+        limit = epoch_limit(self.max_epochs, samples, 1000, self.order)
+        return descend(
+            self.passes, self.start(samples), samples, machine_criterion, limit, self.pocket, Machine
+        )
+
+    def passes(self, A: Floats, samples: Samples) -> Iterator[Pass]:
+        scan = Scan(samples, self.order, self.seed, self.rate)
+        rule = (np.arange(len(A)), np.empty(len(A)), self.rate, self.rivals == "all", self.order == "restart")
+        return scan.repeat(reward_and_punish, A, samples.y, *rule)
 
     def start(self, samples: Samples) -> Floats:
         C, size = len(samples.classes), samples.dimension + 1
@@ -54,58 +93,3 @@ class LinearMachine(Method):
         if [len(row) for row in self.init] != [size] * C:
             raise Inapplicable(f"init needs {C} lists of {size} weights for this data, the bias first.")
         return np.array(self.init)
-
-
-def corrections(
-    A: Floats, samples: Samples, owners: Indices, rate: float, all_rivals: bool, order: Order, seed: int
-) -> Iterator[Pass]:
-    """Passes over weights (K, d + 1), whose row k is a discriminant of class owners[k]."""
-    for epoch, visits in enumerate(visiting_orders(order, len(samples), seed), start=1):
-        before, A = A, A.copy()
-        loop = fastest(reward_and_punish, samples.X.size * len(A))
-        rows, moves = loop(A, owners, samples.X, samples.y, visits, rate, all_rivals, order == "restart")
-        yield Pass(A, Corrections(epoch, before, samples, rows, moves, rate))
-
-
-def reward_and_punish(
-    A: Floats,
-    owners: Indices,
-    X: Floats,
-    y: Indices,
-    order: Indices,
-    rate: float,
-    all_rivals: bool,
-    restart: bool,
-) -> tuple[Indices, Indices]:
-    """One pass, changing A in place. Returns each update's row, and +1, −1 or 0 for each discriminant."""
-    rows, moves, made = np.empty(len(order), np.int32), np.empty((len(order), len(A)), np.int8), 0
-    g = np.empty(len(A))
-    for i in order:
-        own, rival, g_own, g_rival, true_class = 0, 0, -np.inf, -np.inf, y[i]
-        for k in range(len(A)):
-            g[k] = discriminant(A[k], X, i)
-            # Selections, not branches: the processor cannot guess which class comes next.
-            mine = g[k] if owners[k] == true_class else -np.inf
-            theirs = -np.inf if owners[k] == true_class else g[k]
-            own, g_own = (k, mine) if mine > g_own else (own, g_own)
-            rival, g_rival = (k, theirs) if theirs > g_rival else (rival, g_rival)
-        if g_own > g_rival:
-            continue
-        for k in range(len(A)):
-            punished = (k == rival) | (all_rivals & (g[k] >= g_own))
-            moves[made, k] = move = 1 if k == own else -1 if punished else 0
-            if move:
-                add_sample(A[k], move * rate, X, i)
-        rows[made] = i
-        made += 1
-        if restart:
-            break
-    return rows[:made].copy(), moves[:made].copy()
-
-
-def judge(samples: Samples, owners: Indices, weights: Floats) -> tuple[Floats, Indices]:
-    """By how much, in all, the best rivals beat the true classes; and how many tie or beat them."""
-    g = weights[..., 1:] @ samples.X.T + weights[..., :1]
-    own = owners[:, None] == samples.y
-    lead = np.where(own, g, -np.inf).max(axis=-2) - np.where(own, -np.inf, g).max(axis=-2)
-    return np.maximum(-lead, 0).sum(axis=-1), (~(lead > 0)).sum(axis=-1)

@@ -1,12 +1,15 @@
-"""Descent on J_s = ‖Za − b‖²: batch, or sample by sample (Widrow-Hoff).
+"""Descent on J_s = ‖Za − b‖², sample by sample (Widrow-Hoff) or in a batch (Duda, Hart and Stork, 5.8.4).
 
-See Duda, Hart and Stork, 5.8.4.
+    a   (d + 1,)     the weights, bias first
+    Z   (N, d + 1)   the normalised samples z
+    b   (N,)         their targets
+
+Each rule is one pass, and is repeated until J_s is near its minimum. With `decay`, update k has the step ρ/k.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from typing import Literal
 
 import numpy as np
@@ -16,22 +19,31 @@ from linlab.core.features import Seed
 from linlab.core.method import Method
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.trace import Corrections, Trace, Update
-from linlab.methods.mse import Targets, least_squares, target_vector
-from linlab.numerics.kernels import add_sample, discriminant, fastest
+from linlab.core.trace import Segment, Update
+from linlab.methods.mse import SIGNS, Targets, least_squares, target_vector
+from linlab.numerics.kernels import Rows, Weights
 from linlab.numerics.scatter import squared_lengths
 from linlab.training.criteria import wrong_side
-from linlab.training.runner import (
-    Epochs,
-    Pass,
-    Start,
-    descend,
-    epoch_limit,
-    starting_weights,
-    visiting_orders,
-)
+from linlab.training.passes import Ending, Pass, Scan
+from linlab.training.runner import descend
+from linlab.training.settings import Epochs, Start, epoch_limit, starting_weights
 
 RUNAWAY = 1e12  # growth of J_s that counts as divergence
+
+
+def widrow_hoff(a: Weights, Z: Rows, order: Indices, b: Floats, k: int, rate: float, decay: bool) -> None:
+    """a ← a + ρ_k (b_i − a·z) z for each sample in turn, after k earlier updates."""
+    for i in order:
+        z = Z[i]
+        k += 1
+        rho = rate / k if decay else rate
+        a += rho * (b[i] - a @ z) * z
+
+
+def batch(a: Floats, Z: Rows, e: Floats, k: int, rate: float, decay: bool) -> Floats:
+    """a ← a − ρ_k Zᵀe as update k, where e = Za − b."""
+    rho = rate / k if decay else rate
+    return a - rho * (e @ Z)
 
 
 class LeastMeanSquares(Method):
@@ -61,11 +73,10 @@ class LeastMeanSquares(Method):
 
     def train(self, samples: Samples) -> Run:
         b = target_vector(self.targets, samples)
-        trace = Trace(starting_weights(self.init, samples, self.seed), samples, partial(judge, samples, b))
-        rate = self.rate or self.stable_rate(samples)
-        limit = epoch_limit(self.max_epochs, samples, usual=10_000 if self.update == "batch" else 1000)
-        passes = partial(self.passes, trace.start, samples, b, rate)
-        run = descend(trace, passes, limit, unfinished="left J_s above its minimum")
+        start, rate = starting_weights(self.init, samples, self.seed), self.rate or self.stable_rate(samples)
+        passes, criterion = partial(self.passes, b, rate), partial(squared_error, b)
+        limit = epoch_limit(self.max_epochs, samples, 10_000 if self.update == "batch" else 1000)
+        run = descend(passes, start, samples, criterion, limit, unfinished="left J_s above its minimum")
         return replace(run, details={"rate": rate})
 
     def stable_rate(self, samples: Samples) -> float:
@@ -73,64 +84,41 @@ class LeastMeanSquares(Method):
         squares = squared_lengths(samples)
         return float(1 / (squares.sum() if self.update == "batch" else squares.max()))
 
-    def batch_passes(
-        self, a: Floats, samples: Samples, b: Floats, rate: float
-    ) -> Iterator[tuple[Pass, Floats]]:
-        """a ← a − ρ_k Zᵀ(Za − b). Each pass comes with its Za − b."""
-        e = samples.margins(a) - b
-        for k in count(1):
-            a = a - (rate / k if self.step == "1/k" else rate) * samples.combine(e)
-            e = samples.margins(a) - b
-            yield Pass(a, Update(k, a)), e
+    def passes(self, b: Floats, rate: float, a: Floats, samples: Samples) -> Iterator[Pass]:
+        Z, scan, decay = samples.Z, Scan(samples, self.order, self.seed), self.step == "1/k"
+        e, rho, J = Z @ a - b, rate, np.inf
+        verdict = self.stopping_rule(samples, b, first_J=e @ e)
+        for epoch in scan:
+            if self.update == "batch":
+                a = batch(a, Z, e, epoch, rate, decay)
+                made: Segment | None = Update(epoch, a)
+            else:
+                a, made, _ = scan.in_turn(widrow_hoff, a, b, scan.updates, rho, decay)
+            e = Z @ a - b
+            yield Pass(a, made, verdict(e))
+            if self.update == "single" and self.rate is None and not decay:
+                # At a constant rate the weights circle the minimum, at a distance in proportion to it.
+                last, J = J, float(e @ e)
+                if last * (1 - 1e-5) < J:
+                    rho = max(rho / 2, rate / epoch)
 
-    def single_passes(
-        self, a: Floats, samples: Samples, b: Floats, rate: float
-    ) -> Iterator[tuple[Pass, Floats]]:
-        """a ← a + ρ_k (b_k − a·z_k) z_k. Each pass comes with its Za − b."""
-        rho, J, decay = rate, np.inf, self.step == "1/k"
-        for done, order in enumerate(visiting_orders(self.order, len(samples), self.seed)):
-            before, a = a, a.copy()
-            loop = fastest(widrow_hoff, 2 * samples.X.size)
-            steps = loop(a, samples.X, samples.signs, b, order, done * len(order), rho, decay)
-            e = samples.margins(a) - b
-            yield Pass(a, Corrections(done + 1, before, samples, order, steps)), e
-            # At a constant rate the weights circle the minimum, at a distance in proportion to it.
-            last, J = J, squared_norm(e)
-            if self.rate is None and not decay and last * (1 - 1e-5) < J:
-                rho = max(rho / 2, rate / (done + 1))
-
-    def passes(self, a: Floats, samples: Samples, b: Floats, rate: float) -> Iterator[Pass]:
+    def stopping_rule(
+        self, samples: Samples, b: Floats, first_J: Floats
+    ) -> Callable[[Floats], Ending | None]:
         """Small steps prove nothing on badly scaled data, so J_s is held against its known minimum."""
-        best = least_squares(samples, self.targets, np.array([[1.0, -1.0]]))[0]
-        least_error = samples.margins(best) - b
+        least_e = samples.Z @ least_squares(samples, self.targets, SIGNS)[0] - b
         near = (self.tolerance or (1e-6 if self.update == "batch" else 0.01)) ** 2 * (b @ b)
-        far = RUNAWAY * (b @ b + judge(samples, b, a)[0])
-        rule = self.batch_passes if self.update == "batch" else self.single_passes
-        for done, e in rule(a, samples, b, rate):
-            if (excess := squared_norm(e - least_error)) <= near:
-                done = done._replace(verdict=("converged", "J_s is within the tolerance of its minimum."))
-            elif not excess < far:
-                done = done._replace(verdict=("diverged", "J_s grew without bound. Lower the rate."))
-            yield done
+        far = RUNAWAY * (b @ b + first_J)
+
+        def verdict(e: Floats) -> Ending | None:
+            gap = e - least_e
+            if (excess := gap @ gap) <= near:
+                return "converged", "J_s is within the tolerance of its minimum."
+            return None if excess < far else ("diverged", "J_s grew without bound. Lower the rate.")
+
+        return verdict
 
 
-def squared_norm(v: Floats) -> float:
-    return float(v @ v)
-
-
-def judge(samples: Samples, b: Floats, weights: Floats) -> tuple[Floats, Indices]:
-    """J_s, and the number of errors."""
+def squared_error(b: Floats, samples: Samples, weights: Floats) -> tuple[Floats, Indices]:
     margins = samples.margins(weights)
     return ((margins - b) ** 2).sum(axis=-1), wrong_side(margins)
-
-
-def widrow_hoff(
-    a: Floats, X: Floats, signs: Floats, b: Floats, order: Indices, k: int, rate: float, decay: bool
-) -> Floats:
-    """One pass, changing `a` in place after k earlier updates. Returns each update's step."""
-    steps = np.empty(len(order))
-    for made, i in enumerate(order):
-        rho = rate / (k + made + 1) if decay else rate
-        steps[made] = rho * (b[i] - signs[i] * discriminant(a, X, i))
-        add_sample(a, steps[made] * signs[i], X, i)
-    return steps

@@ -1,4 +1,14 @@
-"""The widest margin: the linear support vector machine (Duda, Hart and Stork, 5.11)."""
+"""The widest margin: the linear support vector machine (Duda, Hart and Stork, 5.11).
+
+    a = (w0, w)   (d + 1,)     the weights
+    Z             (N, d + 1)   the normalised samples z
+
+    hard margin:  minimise ‖w‖²/2                        subject to a·z ≥ 1 for every z
+    soft margin:  minimise ‖w‖²/2 + C Σ max(0, 1 − a·z)
+
+The margin is 1/‖w‖, and the samples with a·z ≤ 1 that hold it in place are the support vectors. These are
+quadratic programmes, which the book leaves to a solver: here `widest_margin` and `soft_margin`.
+"""
 
 from dataclasses import replace
 

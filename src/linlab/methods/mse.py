@@ -1,4 +1,12 @@
-"""Minimum squared error: a = Z⁺b minimises J_s = ‖Za − b‖² (Duda, Hart and Stork, 5.8)."""
+"""Minimum squared error: a = Z⁺b minimises J_s = ‖Za − b‖² (Duda, Hart and Stork, 5.8).
+
+    Z       (N, d + 1)   the normalised samples z
+    b       (N,)         their targets, all positive
+    codes   (K, C)       for each of K discriminants, the sign of each class: (1, −1), or one-hot rows
+
+Za = b says that g(x) = w·x + w0 should be t = b·code, which is +b on ω1 and −b on ω2. About the mean m of
+the samples, whose scatter is S, the normal equations ZᵀZa = Zᵀb become S w = Σ t (x − m), w0 = mean t − w·m.
+"""
 
 from typing import Literal
 
@@ -13,6 +21,21 @@ from linlab.numerics.scatter import Moments
 from linlab.support.errors import Inapplicable
 
 Targets = Literal["ones", "fisher"] | tuple[PositiveFloat, ...]
+SIGNS = np.array([[1.0, -1.0]])
+
+
+def least_squares(samples: Samples, targets: Targets, codes: Floats) -> Floats:
+    """The weights, (K, d + 1)."""
+    moments = Moments(samples)
+    if isinstance(targets, str):  # b is the same throughout a class, so the class means hold the sums
+        t = codes * class_targets(targets, samples) * samples.counts  # (K, C)
+        moment = t @ moments.deviations  # Σ t (x − m), (K, d)
+    else:
+        t = codes[:, samples.y] * target_vector(targets, samples)  # (K, N)
+        moment = np.sum([t[:, block] @ moments.centred(block) for block in moments.blocks()], axis=0)
+    w = moments.scatter(within=False).solve(moment)  # (K, d)
+    w0 = t.sum(axis=1) / len(samples) - w @ moments.mean
+    return np.column_stack([w0, w])
 
 
 class MinimumSquaredError(Method):
@@ -24,11 +47,9 @@ class MinimumSquaredError(Method):
     """b: all ones; N/N_i, which gives Fisher's direction; or a number for each sample."""
 
     def train(self, samples: Samples) -> Run:
-        if len(samples.classes) == 2:
-            a = least_squares(samples, self.targets, np.array([[1.0, -1.0]]))[0]
-            return Run(samples, Hyperplane(a), "converged", "Solved in closed form.")
-        weights = least_squares(samples, self.targets, np.eye(len(samples.classes)))
-        return Run(samples, Machine(weights), "converged", "Solved in closed form.")
+        C = len(samples.classes)
+        A = least_squares(samples, self.targets, SIGNS if C == 2 else np.eye(C))
+        return Run(samples, Hyperplane(A[0]) if C == 2 else Machine(A), "converged", "Solved in closed form.")
 
 
 def class_targets(targets: Literal["ones", "fisher"], samples: Samples) -> Floats:
@@ -42,19 +63,3 @@ def target_vector(targets: Targets, samples: Samples) -> Floats:
     if len(targets) != len(samples):
         raise Inapplicable(f"targets has {len(targets)} numbers; this data has {len(samples)} samples.")
     return np.array(targets)
-
-
-def least_squares(samples: Samples, targets: Targets, codes: Floats) -> Floats:
-    """For each row of `codes` (K, C), the a whose a·y comes nearest to t = b·code[class].
-
-    About the mean m, the normal equations are S w = Σ t (x − m) and w0 = mean(t) − w·m.
-    """
-    moments = Moments(samples)
-    if isinstance(targets, str):  # b is the same throughout a class, so the class means hold the sums
-        totals = codes * class_targets(targets, samples) * samples.counts
-        moment = totals @ moments.deviations
-    else:
-        totals = codes[:, samples.y] * target_vector(targets, samples)
-        moment = np.sum([totals[:, block] @ moments.centred(block) for block in moments.blocks()], axis=0)
-    w = moments.scatter(within=False).solve(moment)
-    return np.column_stack([totals.sum(axis=1) / len(samples) - w @ moments.mean, w])

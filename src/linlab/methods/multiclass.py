@@ -1,4 +1,10 @@
-"""Several classes from any two-class method: one against the rest, and pairwise."""
+"""Several classes from any two-class method: one against the rest, and pairwise.
+
+    one against the rest   C problems, ω_i against all others     ω_i if g_i > 0, and no other g_j is
+    pairwise               C(C − 1)/2 problems, ω_i against ω_j   ω_i if g_ij > 0 for every j
+
+Where no class meets the condition, a sample is undecided. `RestVote` and `PairVote` count the votes.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace

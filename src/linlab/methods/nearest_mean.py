@@ -1,4 +1,10 @@
-"""The minimum-distance classifier: the nearest class mean, or the nearest sub-class mean."""
+"""The minimum-distance classifier: x belongs to the class of the nearest mean m_k.
+
+    means    (K, d)   a mean for each class, or for each of its sub-classes
+    owners   (K,)     the class of each mean
+
+Since ‖x − m_k‖² = ‖x‖² − 2(m_k·x − ‖m_k‖²/2), the nearest mean has the largest g_k = m_k·x − ‖m_k‖²/2.
+"""
 
 import numpy as np
 
@@ -9,6 +15,14 @@ from linlab.core.run import Run
 from linlab.core.samples import Samples
 from linlab.numerics.kmeans import cluster_means
 from linlab.numerics.scatter import Moments
+
+
+def prototypes(samples: Samples, subclasses: tuple[int, ...], seed: int) -> Prototypes:
+    moments = Moments(samples)
+    if max(subclasses) == 1:
+        return Prototypes(moments.means, owners=np.arange(len(subclasses)))
+    means = [cluster_means(samples.X[samples.y == i], count, seed) for i, count in enumerate(subclasses)]
+    return Prototypes(np.concatenate(means), owners=np.repeat(np.arange(len(means)), list(map(len, means))))
 
 
 class NearestMean(Method):
@@ -22,10 +36,8 @@ class NearestMean(Method):
     """For k-means."""
 
     def train(self, samples: Samples) -> Run:
-        counts, moments = per_class("subclasses", self.subclasses, samples), Moments(samples)
-        if max(counts) == 1:
-            model = Prototypes(moments.means, np.arange(len(counts)))
+        subclasses = per_class("subclasses", self.subclasses, samples)
+        model = prototypes(samples, subclasses, self.seed)
+        if max(subclasses) == 1:
             return Run(samples, model, "converged", "Each class is represented by its mean.")
-        means = [cluster_means(samples.X[samples.y == i], count, self.seed) for i, count in enumerate(counts)]
-        model = Prototypes(np.concatenate(means), np.repeat(np.arange(len(means)), list(map(len, means))))
         return Run(samples, model, "converged", f"The classes are split into {len(model.points)} clusters.")

@@ -1,8 +1,15 @@
-"""The perceptron: descend J_p(a) = Σ(−a·z) over the wrong samples (Duda, Hart and Stork, 5.5)."""
+"""The perceptron: descend J_p(a) = Σ(−a·z) over the wrong samples (Duda, Hart and Stork, 5.5).
+
+    a   (d + 1,)     the weights, bias first
+    Z   (N, d + 1)   a row z = (1, x) for each sample of ω1, and z = −(1, x) for each of ω2
+
+A sample is wrong unless a·z > b, the margin. Each rule is one pass, and is repeated until none is wrong.
+Update k has the step ρ; or ρ/k, with `decay`; or the least whole number that is enough, with `absolute`.
+"""
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
@@ -11,20 +18,50 @@ from linlab.core.features import Seed
 from linlab.core.method import Method
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.trace import Corrections, Segment, Trace, Update
-from linlab.numerics.kernels import add_sample, discriminant, fastest, squared_length
-from linlab.training.criteria import wrong_side
-from linlab.training.runner import (
-    Epochs,
-    Order,
-    Pass,
-    Start,
-    descend,
-    epoch_limit,
-    pocketed,
-    starting_weights,
-    visiting_orders,
-)
+from linlab.numerics.arrays import Mask
+from linlab.numerics.kernels import Rows, Weights
+from linlab.training.criteria import perceptron_criterion
+from linlab.training.passes import Pass, Scan, at_once
+from linlab.training.runner import descend
+from linlab.training.settings import Epochs, Order, Start, epoch_limit, starting_weights
+
+
+def single_sample(
+    a: Weights,
+    Z: Rows,
+    order: Indices,
+    k: int,
+    restart: bool,
+    rate: float,
+    b: float,
+    decay: bool,
+    absolute: bool,
+) -> None:
+    """a ← a + ρ_k z for each wrong sample in turn, after k earlier updates."""
+    for i in order:
+        z = Z[i]
+        if not a @ z > b:
+            k += 1
+            rho = rate / k if decay else rate
+            if absolute:
+                rho = np.floor((b - a @ z) / (z @ z)) + 1
+            a += rho * z
+            if restart:
+                break
+
+
+def batch(
+    a: Floats, Z: Rows, k: int, rate: float, b: float, decay: bool, absolute: bool
+) -> tuple[Floats, Mask]:
+    """a ← a + ρ_k Σz over all the wrong samples, as update k."""
+    wrong = ~(Z @ a > b)  # (N,)
+    if wrong.any():
+        total = wrong @ Z  # Σz, (d + 1,)
+        rho = rate / k if decay else rate
+        if absolute and total.any():
+            rho = np.floor((b * wrong.sum() - a @ total) / (total @ total)) + 1
+        a = a + rho * total
+    return a, wrong
 
 
 class Perceptron(Method):
@@ -55,81 +92,26 @@ class Perceptron(Method):
     """For `shuffle` and `random`."""
 
     def train(self, samples: Samples) -> Run:
-        trace = Trace(starting_weights(self.init, samples, self.seed), samples, partial(self.judge, samples))
-        limit = epoch_limit(self.max_epochs, samples, usual=50_000 if self.order == "restart" else 1000)
-        run = descend(trace, partial(self.passes, trace.start, samples), limit)
-        return pocketed(run) if self.pocket else run
+        start = starting_weights(self.init, samples, self.seed)
+        criterion = partial(perceptron_criterion, margin=self.margin)
+        limit = epoch_limit(self.max_epochs, samples, 1000, self.order)
+        return descend(self.passes, start, samples, criterion, limit, self.pocket)
 
     def passes(self, a: Floats, samples: Samples) -> Iterator[Pass]:
-        k = 0
-        for epoch, order in enumerate(visiting_orders(self.order, len(samples), self.seed), start=1):
-            if self.update == "batch":
-                a, made = self.batch_pass(a, samples, epoch)
-            else:
-                a, made = self.single_pass(a, samples, epoch, order, k)
-            k += len(made or ())
-            yield Pass(a, made)
+        one_pass = self.batch_pass if self.update == "batch" else self.single_pass
+        scan = Scan(samples, self.order, self.seed, self.rate if self.step == "fixed" else None)
+        rule = (self.rate, self.margin, self.step == "1/k", self.step == "absolute")
+        for _ in scan:
+            yield (done := one_pass(a, scan, *rule))
+            a = done.weights
 
-    def judge(self, samples: Samples, weights: Floats) -> tuple[Floats, Indices]:
-        """J_p, and the number of errors."""
-        margins = samples.margins(weights)
-        return np.maximum(self.margin - margins, 0).sum(axis=-1), wrong_side(margins)
+    def single_pass(self, a: Floats, scan: Scan, *rule: Any) -> Pass:
+        a, made, _ = scan.in_turn(single_sample, a, scan.updates, self.order == "restart", *rule)
+        return Pass(self.rescaled(a, scan.epoch), made)
 
-    def batch_pass(self, a: Floats, samples: Samples, k: int) -> tuple[Floats, Segment | None]:
-        """a ← a + ρ_k Σz over the wrong samples."""
-        wrong = ~(samples.margins(a) > self.margin)
-        if not wrong.any():
-            return self.rescaled(a, k), None
-        z = samples.combine(wrong.astype(float))
-        rho = self.rate / k if self.step == "1/k" else self.rate
-        if self.step == "absolute" and z.any():
-            rho = np.floor((self.margin * wrong.sum() - a @ z) / (z @ z)) + 1
-        a = self.rescaled(a + rho * z, k)
-        return a, Update(k, a, np.flatnonzero(wrong).astype(np.int32))
-
-    def single_pass(
-        self, before: Floats, samples: Samples, epoch: int, order: Indices, k: int
-    ) -> tuple[Floats, Segment | None]:
-        """a ← a + ρ_k z for each wrong sample in turn."""
-        a = before.copy()
-        rule = (self.rate, self.margin, self.step == "1/k", self.step == "absolute", self.order == "restart")
-        rows, steps = fastest(correct_in_turn, samples.X.size)(a, samples.X, samples.y, order, k, *rule)
-        if self.step == "fixed":
-            steps = np.broadcast_to(self.rate, len(rows))  # takes no memory
-        made = Corrections(epoch, before, samples, rows, steps) if len(rows) else None
-        return self.rescaled(a, epoch), made
+    def batch_pass(self, a: Floats, scan: Scan, *rule: Any) -> Pass:
+        a, wrong = batch(a, scan.samples.Z, scan.epoch, *rule)
+        return at_once(scan.epoch, self.rescaled(a, scan.epoch), wrong)
 
     def rescaled(self, a: Floats, epoch: int) -> Floats:
         return epoch * a / np.linalg.norm(a) if self.rescale and a.any() else a
-
-
-def correct_in_turn(
-    a: Floats,
-    X: Floats,
-    y: Indices,
-    order: Indices,
-    k: int,
-    rate: float,
-    margin: float,
-    decay: bool,
-    absolute: bool,
-    restart: bool,
-) -> tuple[Indices, Floats]:
-    """One pass, changing `a` in place after k earlier updates. Returns the rows, and steps that vary."""
-    varying = decay or absolute
-    rows, steps, made = np.empty(len(order), np.int32), np.empty(len(order) * varying), 0
-    for i in order:
-        sign = 1.0 - 2.0 * y[i]
-        a_z = sign * discriminant(a, X, i)
-        if not a_z > margin:
-            rho = rate / (k + made + 1) if decay else rate
-            if absolute:
-                rho = np.floor((margin - a_z) / squared_length(X, i)) + 1
-            add_sample(a, rho * sign, X, i)
-            rows[made] = i
-            if varying:
-                steps[made] = rho
-            made += 1
-            if restart:
-                break
-    return rows[:made].copy(), steps[:made].copy()

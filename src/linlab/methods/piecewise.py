@@ -1,5 +1,13 @@
-"""A piecewise linear machine, g_i = max over k of g_ik, trained by error correction."""
+"""A piecewise linear machine: class i has several linear pieces, and g_i(x) = max over k of a_ik·y.
 
+    A        (K, d + 1)   a row of weights for each piece, small and random at first
+    owners   (K,)         the class of each piece
+
+Unless the true class's best piece beats every piece of the other classes, add ρy to it, and subtract ρy from
+the best of those. That is the rule of the linear machine, `reward_and_punish`, with more rows.
+"""
+
+from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
@@ -10,10 +18,12 @@ from linlab.core.features import Seed
 from linlab.core.method import Method, PerClass, per_class
 from linlab.core.models.pieces import Pieces
 from linlab.core.run import Run
-from linlab.core.samples import Samples
-from linlab.core.trace import Trace
-from linlab.methods.linear_machine import corrections, judge
-from linlab.training.runner import Epochs, descend, epoch_limit, pocketed
+from linlab.core.samples import Floats, Indices, Samples
+from linlab.methods.linear_machine import reward_and_punish
+from linlab.training.criteria import machine_criterion
+from linlab.training.passes import Pass, Scan
+from linlab.training.runner import descend
+from linlab.training.settings import Epochs, epoch_limit
 
 
 class Piecewise(Method):
@@ -37,8 +47,12 @@ class Piecewise(Method):
     def train(self, samples: Samples) -> Run:
         owners = np.repeat(np.arange(len(samples.classes)), per_class("pieces", self.pieces, samples))
         start = np.random.RandomState(self.seed).uniform(-0.01, 0.01, (len(owners), samples.dimension + 1))
-        trace = Trace(start, samples, partial(judge, samples, owners))
-        passes = partial(corrections, start, samples, owners, self.rate, False, self.order, self.seed)
-        model = partial(Pieces, owners=owners)
-        run = descend(trace, passes, epoch_limit(self.max_epochs, samples, usual=1000), model=model)
-        return pocketed(run, model) if self.pocket else run
+        criterion, model = partial(machine_criterion, owners=owners), partial(Pieces, owners=owners)
+        limit = epoch_limit(self.max_epochs, samples, 1000)
+        return descend(partial(self.passes, owners), start, samples, criterion, limit, self.pocket, model)
+
+    def passes(self, owners: Indices, A: Floats, samples: Samples) -> Iterator[Pass]:
+        scan, all_rivals, restart = Scan(samples, self.order, self.seed, self.rate), False, False
+        return scan.repeat(
+            reward_and_punish, A, samples.y, owners, np.empty(len(A)), self.rate, all_rivals, restart
+        )

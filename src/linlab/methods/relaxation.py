@@ -1,8 +1,14 @@
-"""Relaxation: descend J_r = ½ Σ (b − a·z)²/‖z‖² over the wrong samples (Duda, Hart and Stork, 5.6)."""
+"""Relaxation: descend J_r = ½ Σ (b − a·z)²/‖z‖² over the wrong samples (Duda, Hart and Stork, 5.6).
+
+    a         (d + 1,)     the weights, bias first
+    Z         (N, d + 1)   the normalised samples z
+    squares   (N,)         each ‖z‖²
+
+A sample is wrong unless b − a·z ≤ tolerance. Each rule is one pass, and is repeated until none is wrong.
+"""
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 from typing import Literal
 
 import numpy as np
@@ -12,21 +18,45 @@ from linlab.core.features import Seed
 from linlab.core.method import Method
 from linlab.core.run import Run
 from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.trace import Corrections, Trace, Update
-from linlab.numerics.kernels import add_sample, discriminant, fastest
+from linlab.numerics.arrays import Mask
+from linlab.numerics.kernels import Rows, Weights
 from linlab.numerics.scatter import squared_lengths
 from linlab.support.errors import Inapplicable
 from linlab.training.criteria import wrong_side
-from linlab.training.runner import (
-    Epochs,
-    Order,
-    Pass,
-    Start,
-    descend,
-    epoch_limit,
-    starting_weights,
-    visiting_orders,
-)
+from linlab.training.passes import Pass, Scan, at_once
+from linlab.training.runner import descend
+from linlab.training.settings import Epochs, Order, Start, epoch_limit, starting_weights
+
+
+def single_sample(
+    a: Weights,
+    Z: Rows,
+    order: Indices,
+    squares: Floats,
+    rate: float,
+    b: float,
+    tolerance: float,
+    restart: bool,
+) -> None:
+    """a ← a + ρ (b − a·z) z/‖z‖² for each wrong sample in turn."""
+    for i in order:
+        z = Z[i]
+        shortfall = b - a @ z
+        if not shortfall <= tolerance:
+            a += rate * shortfall / squares[i] * z
+            if restart:
+                break
+
+
+def batch(
+    a: Floats, Z: Rows, squares: Floats, rate: float | None, b: float, tolerance: float
+) -> tuple[Floats, Mask]:
+    """a ← a + ρ Σ (b − a·z) z/‖z‖² over all the wrong samples."""
+    shortfall = b - Z @ a  # (N,)
+    wrong = ~(shortfall <= tolerance)
+    if n := np.count_nonzero(wrong):
+        a = a + (rate or 1 / n) * ((wrong * shortfall / squares) @ Z)
+    return a, wrong
 
 
 class Relaxation(Method):
@@ -53,61 +83,28 @@ class Relaxation(Method):
     """For `shuffle` and `random`."""
 
     def train(self, samples: Samples) -> Run:
-        a = starting_weights(self.init, samples, self.seed)
-        if self.margin <= self.tolerance and not a.any():
+        start = starting_weights(self.init, samples, self.seed)
+        if self.margin <= self.tolerance and not start.any():
             raise Inapplicable("Zero weights already meet this margin. Set a margin above the tolerance.")
         squares = squared_lengths(samples)
-        passes = partial(
-            self.batch_passes if self.update == "batch" else self.single_passes, a, samples, squares
+        passes, criterion = partial(self.passes, squares), partial(self.criterion, squares)
+        limit = epoch_limit(self.max_epochs, samples, 10_000, self.order)
+        return descend(
+            passes, start, samples, criterion, limit, unfinished="found a sample short of the margin"
         )
-        limit = epoch_limit(self.max_epochs, samples, usual=50_000 if self.order == "restart" else 10_000)
-        trace = Trace(a, samples, partial(self.judge, samples, squares))
-        return descend(trace, passes, limit, unfinished="found a sample short of the margin")
 
-    def judge(self, samples: Samples, squares: Floats, weights: Floats) -> tuple[Floats, Indices]:
-        """J_r, and the number of errors."""
+    def passes(self, squares: Floats, a: Floats, samples: Samples) -> Iterator[Pass]:
+        scan, test = Scan(samples, self.order, self.seed), (self.margin, self.tolerance)
+        for epoch in scan:
+            if self.update == "batch":
+                done = at_once(epoch, *batch(a, samples.Z, squares, self.rate, *test))
+            else:
+                done = scan.in_turn(
+                    single_sample, a, squares, self.rate or 1.0, *test, self.order == "restart"
+                )
+            yield done
+            a = done.weights
+
+    def criterion(self, squares: Floats, samples: Samples, weights: Floats) -> tuple[Floats, Indices]:
         margins = samples.margins(weights)
         return (np.maximum(self.margin - margins, 0) ** 2 / squares).sum(axis=-1) / 2, wrong_side(margins)
-
-    def batch_passes(self, a: Floats, samples: Samples, squares: Floats) -> Iterator[Pass]:
-        """a ← a + ρ Σ (b − a·z) z/‖z‖² over the wrong samples."""
-        for epoch in count(1):
-            shortfall = self.margin - samples.margins(a)
-            wrong = ~(shortfall <= self.tolerance)
-            rows = wrong.nonzero()[0].astype(np.int32)
-            if len(rows):
-                a = a + (self.rate or 1 / len(rows)) * samples.combine(wrong * shortfall / squares)
-            yield Pass(a, Update(epoch, a, rows) if len(rows) else None)
-
-    def single_passes(self, a: Floats, samples: Samples, squares: Floats) -> Iterator[Pass]:
-        """a ← a + ρ (b − a·z) z/‖z‖² for each wrong sample in turn."""
-        rule = (self.rate or 1.0, self.margin, self.tolerance, self.order == "restart")
-        for epoch, order in enumerate(visiting_orders(self.order, len(samples), self.seed), start=1):
-            before, a = a, a.copy()
-            loop = fastest(relax_in_turn, samples.X.size)
-            rows, steps = loop(a, samples.X, samples.signs, squares, order, *rule)
-            yield Pass(a, Corrections(epoch, before, samples, rows, steps))
-
-
-def relax_in_turn(
-    a: Floats,
-    X: Floats,
-    signs: Floats,
-    squares: Floats,
-    order: Indices,
-    rate: float,
-    margin: float,
-    tolerance: float,
-    restart: bool,
-) -> tuple[Indices, Floats]:
-    """One pass, changing `a` in place. Returns each update's row and step."""
-    rows, steps, made = np.empty(len(order), np.int32), np.empty(len(order)), 0
-    for i in order:
-        shortfall = margin - signs[i] * discriminant(a, X, i)
-        if not shortfall <= tolerance:
-            rows[made], steps[made] = i, rate * shortfall / squares[i]
-            add_sample(a, steps[made] * signs[i], X, i)
-            made += 1
-            if restart:
-                break
-    return rows[:made].copy(), steps[:made].copy()

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.integer]
+Mask = NDArray[np.bool_]
 
 BLOCK = 250_000  # numbers in a temporary array
 

@@ -66,7 +66,7 @@ class _Newton:
         self.samples, self.positive = samples, positive
         s, xi, alpha, beta = positive
         self.primal = samples.margins(a) + xi - 1 - s
-        self.dual = costs * a - samples.combine(alpha)
+        self.dual = costs * a - alpha @ samples.Z
         self.theta = 1 / (xi / beta + s / alpha)
         self.matrix = np.diag(costs)
         for block in blocks(len(samples), min(len(a), 64)):
@@ -78,7 +78,7 @@ class _Newton:
         """The move of a, and of (s, ξ, α, β), that changes αs and βξ by these amounts."""
         s, xi, alpha, beta = self.positive
         h = change_s / alpha - change_xi / beta - self.primal
-        da: Any = np.linalg.solve(self.matrix, self.samples.combine(self.theta * h) - self.dual)
+        da: Any = np.linalg.solve(self.matrix, (self.theta * h) @ self.samples.Z - self.dual)
         d_alpha = self.theta * (h - self.samples.margins(da))
         return da, np.array(
             [(change_s - s * d_alpha) / alpha, (change_xi + xi * d_alpha) / beta, d_alpha, -d_alpha]

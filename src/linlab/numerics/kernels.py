@@ -1,76 +1,117 @@
-"""Sample-by-sample loops, written once: interpreted while that is cheaper than loading numba.
+"""The vectors with which a rule is written as in the book: `z = Z[i]`, `a @ z` and `a += rate * z`.
 
-Both forms do the same floating-point operations in the same order, so they give the same bits.
+They never build z or Z, and `a += …` also records the update. They are named tuples because numba compiles
+those away, so a rule that uses them is as fast as one written out by hand.
 """
 
-import os
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
-from hashlib import sha256
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, dataclass_transform
 
 import numpy as np
 
 from linlab.numerics.arrays import Floats, Indices
 
-Loop = TypeVar("Loop", bound=Callable[..., Any])
+if TYPE_CHECKING:  # mypy would give a tuple's `[]`, `+` and `*` their usual meanings
 
-# Multiplications that a process interprets before it loads numba; they take about as long as that.
-_interpreter_allowance = 200_000
-
-
-def fastest(loop: Loop, work: int) -> Loop:
-    """`loop`, or its compiled form, for a call of about `work` multiplications."""
-    global _interpreter_allowance
-    _interpreter_allowance -= work
-    return loop if _interpreter_allowance > 0 else compiled(loop)
+    @dataclass_transform()
+    class NamedTuple: ...
+else:
+    from typing import NamedTuple
 
 
-@cache
-def compiled(loop: Callable[..., Any]) -> Any:
-    njit = partial(_numba().njit, loop, nogil=True, error_model="numpy")
-    try:
-        return njit(cache=True)
-    except RuntimeError:  # numba found no folder that it can write to
-        return njit()
+class Sample(NamedTuple):
+    """The vector factor·(1, X[i])."""
+
+    X: Floats
+    i: int
+    factor: float
+
+    __array_ufunc__ = None  # makes NumPy's numbers leave `rate * z` to us
+
+    def __rmul__(self, rate: float) -> "Sample":
+        return Sample(self.X, self.i, rate * self.factor)
+
+    def __matmul__(self, other: "Sample") -> float:
+        total = 1.0
+        for j in range(self.X.shape[1]):
+            total += self.X[self.i, j] * other.X[other.i, j]
+        return self.factor * other.factor * total
 
 
-@cache
-def _numba() -> Any:
-    from platformdirs import user_cache_path
+def times(rate: float, z: Sample) -> Sample:
+    """`Sample.__rmul__` for numba, which passes the operands as they stand."""
+    return Sample(z.X, z.i, rate * z.factor)
 
-    # numba notices an edit to a loop's own file, but not to the helpers below.
-    helpers = sha256(Path(__file__).read_bytes()).hexdigest()[:12]
-    with suppress(RuntimeError):  # a user who has no home
-        os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("linlab") / "numba" / helpers))
-    import numba.extending
 
-    numba.config.reload_config()
-    numba.extending.overload(read_ahead, inline="always")(_prefetch_instruction())
-    for helper in (discriminant, add_sample, squared_length):
-        numba.extending.register_jitable(inline="always")(helper)
-    return numba
+class Rows(NamedTuple):
+    """The (N, d + 1) matrix whose row i is signs[i]·(1, X[i])."""
+
+    X: Floats
+    signs: Floats | Indices
+
+    __array_ufunc__ = None
+
+    def __getitem__(self, i: int) -> Sample:
+        return Sample(self.X, i, float(self.signs[i]))
+
+    def __matmul__(self, a: Floats) -> Floats:
+        """Za. A stack of weights (k, d + 1) gives (k, N)."""
+        g = a[..., 1:] @ self.X.T
+        g += a[..., :1]
+        g *= self.signs
+        return g
+
+    def __rmatmul__(self, coefficients: Any) -> Floats:
+        """Σ c_i z_i, which is Zᵀc."""
+        signed = coefficients * self.signs
+        return np.concatenate([signed.sum(keepdims=True), signed @ self.X])
+
+
+class Weights(NamedTuple):
+    """One vector (d + 1,) or several (K, d + 1), with the record of what one pass has added to them."""
+
+    values: Floats
+    k: int  # which of several this is
+    made: Indices  # (1,): the updates so far
+    rows: Indices  # (N,): the sample of each
+    steps: Floats | Indices  # (N, K): how many units of that sample each vector got
+    unit: float
+
+    def __getitem__(self, k: int) -> "Weights":
+        return Weights(self.values[k], k, self.made, self.rows, self.steps, self.unit)
+
+    def __setitem__(self, k: int, changed: "Weights") -> None:
+        """The last step of `A[k] += …`, which has changed A already."""
+
+    def __matmul__(self, z: Sample) -> float:
+        return z.factor * discriminant(self.values, z.X, z.i)
+
+    def __iadd__(self, z: Sample) -> "Weights":
+        add_sample(self.values, z.factor, z.X, z.i)
+        n = self.made[0]
+        if n > 0 and self.rows[n - 1] == z.i:  # a further vector of the same update
+            n -= 1
+        self.made[0], self.rows[n], self.steps[n, self.k] = n + 1, z.i, z.factor / self.unit
+        return self
+
+    def __isub__(self, z: Sample) -> "Weights":
+        self += Sample(z.X, z.i, -z.factor)
+        return self
+
+
+def leaders(g: Floats, owners: Indices, true_class: int) -> tuple[int, float, int, float]:
+    """The largest discriminant of the true class and its value; then the same among all the others."""
+    own, g_own, rival, g_rival = 0, -np.inf, 0, -np.inf
+    for k in range(len(g)):
+        # Selections, not branches: the processor cannot guess which class comes next.
+        mine = g[k] if owners[k] == true_class else -np.inf
+        theirs = -np.inf if owners[k] == true_class else g[k]
+        own, g_own = (k, mine) if mine > g_own else (own, g_own)
+        rival, g_rival = (k, theirs) if theirs > g_rival else (rival, g_rival)
+    return own, g_own, rival, g_rival
 
 
 def read_ahead(X: Floats, i: int, j: int) -> None:
     """A hint that the numbers after X[i, j] are needed soon. Only compiled code gives it."""
-
-
-def _prefetch_instruction() -> Any:
-    """`read_ahead` for numba. On wide data a pass waits for memory, and this saves a fifth of it."""
-    from llvmlite import ir
-    from numba import extending, types
-    from numba.core.cgutils import get_or_insert_function, int32_t, voidptr_t
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        kind = ir.FunctionType(ir.VoidType(), [voidptr_t, int32_t, int32_t, int32_t])
-        for_reading = [builder.inttoptr(arguments[0], voidptr_t), int32_t(0), int32_t(3), int32_t(1)]
-        builder.call(get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), for_reading)
-
-    prefetch: Any = extending.intrinsic(lambda context, address: (types.void(types.uintp), emit))
-    return lambda X, i, j: lambda X, i, j: prefetch(X.ctypes.data + np.uintp(8 * (i * X.shape[1] + j) + 4096))
 
 
 def discriminant(a: Floats, X: Floats, i: int) -> float:
@@ -100,17 +141,9 @@ def add_sample(a: Floats, step: float, X: Floats, i: int) -> None:
         a[j + 1] += step * X[i, j]
 
 
-def squared_length(X: Floats, i: int) -> float:
-    """‖y‖² for sample i."""
-    total = 1.0
-    for j in range(X.shape[1]):
-        total += X[i, j] * X[i, j]
-    return total
-
-
-def accumulate(A: Floats, X: Floats, rows: Indices, steps: Floats, offsets: Indices) -> Floats:
-    """Add the updates to A as training did, to the same bits, and keep the sums at these offsets."""
-    found, kept = np.empty((len(offsets), *A.shape)), 0
+def accumulate(A: Floats, X: Floats, rows: Indices, steps: Floats, offsets: Indices, found: Floats) -> None:
+    """Add the updates to A as training did, to the same bits. `found` gets the sums at these offsets."""
+    kept = 0
     for made in range(len(rows)):
         for k in range(len(A)):
             if steps[made, k] != 0:
@@ -119,4 +152,3 @@ def accumulate(A: Floats, X: Floats, rows: Indices, steps: Floats, offsets: Indi
             for k, j in np.ndindex(A.shape):  # numba takes seconds to compile `found[kept] = A`
                 found[kept, k, j] = A[k, j]
             kept += 1
-    return found

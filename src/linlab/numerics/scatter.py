@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from linlab.numerics.arrays import BLOCK, Floats, Indices, blocks
+from linlab.numerics.arrays import BLOCK, Floats, Indices, Mask, blocks
 from linlab.support.errors import Inapplicable
 
 if TYPE_CHECKING:
@@ -23,6 +23,10 @@ EPSILON = np.finfo(float).eps
 WORST_GRAM_CONDITION = 1e6  # leaves ten digits
 EXTREME = 1e140
 MOST_FEATURES = 10_000  # for a d × d matrix
+FLAT = 1e-12  # a covariance whose variances span more than this ratio is singular
+# Where S_w is singular, the direction without scatter may be the very one that separates, and a
+# pseudo-inverse would drop it. It gets this scatter instead, on standardised features.
+RIDGE = 1e-8
 
 
 def group_sums(X: Floats, groups: Indices, count: int) -> Floats:
@@ -61,6 +65,12 @@ class Moments:
         self.means = self.origin + self.shifted_means
         self.mean = self.origin + self.shifted_mean
         self.deviations = self.shifted_means - self.shifted_mean  # m_i − m
+        self.degrees_of_freedom = max(len(samples) - len(samples.classes), 1)  # N − C
+
+    @property
+    def difference(self) -> Floats:
+        """m1 − m2."""
+        return self.deviations[0] - self.deviations[1]
 
     def blocks(self) -> Iterator[slice]:
         d = self.samples.dimension
@@ -103,6 +113,24 @@ class Moments:
             if _least_eigenvalue_exceeds(scaled, (squares * unit**2).max() / WORST_GRAM_CONDITION):
                 return GramScatter(unit, scaled)
         return self._factored(within, unit)
+
+    def class_covariances(self) -> tuple[Floats, Floats, Mask]:
+        """For each Σ_i = S_i/(N_i − 1): a W_i with W_i W_iᵀ = Σ_i⁻¹; ln|Σ_i|, less a shared term; and if
+        it was singular. A singular one has no density, and borrows a sample's worth of the pooled one."""
+        y, counts = self.samples.y, self.samples.counts
+        # Whitening first drops constant and repeated features, and makes the rest alike in size.
+        W = self.scatter(within=False).whitener * np.sqrt(len(y))
+        S = np.zeros((len(counts), W.shape[1], W.shape[1]))
+        for block in self.blocks():
+            white = self.centred(block, within=True) @ W
+            for i in np.unique(y[block]):
+                own = white[y[block] == i]
+                S[i] += own.T @ own
+        spreads = np.linalg.eigvalsh(S)
+        flat = spreads.min(axis=1, initial=np.inf) <= FLAT * spreads.max(axis=1, initial=FLAT)
+        S[flat] += S.sum(axis=0) / self.degrees_of_freedom + RIDGE * np.eye(W.shape[1])
+        variances, axes = np.linalg.eigh(S / (counts - 1 + flat)[:, None, None])
+        return W @ axes / np.sqrt(variances)[:, None], np.log(variances).sum(axis=1), flat
 
     def _factored(self, within: bool, unit: Floats) -> Scatter:
         R: Any = np.empty((0, len(unit)))
@@ -176,3 +204,22 @@ class FactoredScatter:
 
 
 Scatter = GramScatter | FactoredScatter
+
+
+class PseudoInverse:
+    """Z⁺, factored once as an orthonormal basis Q of Z's columns and the way back from it to a."""
+
+    def __init__(self, samples: Samples) -> None:
+        moments = Moments(samples)
+        W = moments.scatter(within=False).whitener
+        constant = 1 / np.sqrt(len(samples))
+        self.back = np.block([[constant, -moments.mean @ W], [np.zeros((len(W), 1)), W]])
+        self.Q = np.full((W.shape[1] + 1, len(samples)), constant)
+        for block in moments.blocks():
+            self.Q[1:, block] = W.T @ moments.centred(block).T
+        self.Q *= samples.signs
+
+    def solve(self, b: Floats) -> tuple[Floats, Floats]:
+        """a = Z⁺b and e = Za − b."""
+        coordinates = self.Q @ b
+        return self.back @ coordinates, coordinates @ self.Q - b

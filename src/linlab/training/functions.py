@@ -23,7 +23,9 @@ from linlab.core.trace import Trace, Update
 from linlab.support.errors import InputError
 from linlab.support.plugins import Function, faults_of
 from linlab.training.criteria import machine_criterion, perceptron_criterion
-from linlab.training.runner import Epochs, Pass, epoch_limit, record
+from linlab.training.passes import Pass
+from linlab.training.runner import record
+from linlab.training.settings import Epochs, epoch_limit
 
 TAKEN = {"method", "name", "classes", "datasets", "features", "max_seconds", "X", "y", "function"}
 

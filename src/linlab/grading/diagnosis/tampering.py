@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from linlab.core.samples import Floats, Indices, Samples
-from linlab.core.trace import Segment, Update
-from linlab.methods.perceptron import Perceptron
+from linlab.core.trace import Segment
+from linlab.methods.perceptron import Perceptron, batch, single_sample
+from linlab.training.passes import Pass, Scan, at_once
 
 Tamper = Callable[[Floats, Floats, Segment], Floats]
 """From the weights before and after an update, and that update, the weights to go on with."""
@@ -41,31 +42,24 @@ class Tampered(Perceptron):
 
     tamper: Tamper
 
-    def batch_pass(self, a: Floats, samples: Samples, k: int) -> tuple[Floats, Segment | None]:
-        after, made = Perceptron.batch_pass(self.unscaled, a, samples, k)
-        if made is None:
-            return self.rescaled(after, k), None
-        after = self.rescaled(self.tamper(a, after, made), k)
-        return after, Update(k, after, made.corrected(0))
+    def batch_pass(self, a: Floats, scan: Scan, *rule: Any) -> Pass:
+        after, wrong = batch(a, scan.samples.Z, scan.epoch, *rule)
+        if made := at_once(scan.epoch, after, wrong).made:
+            after = self.tamper(a, after, made)
+        return at_once(scan.epoch, self.rescaled(after, scan.epoch), wrong)
 
-    def single_pass(
-        self, before: Floats, samples: Samples, epoch: int, order: Indices, k: int
-    ) -> tuple[Floats, Segment | None]:
-        a, path, rows = before, list[Floats](), list[int]()
-        while len(order) and not (rows and self.order == "restart"):
-            after, made = Perceptron.single_pass(self.unscaled, a, samples, epoch, order, k + len(rows))
+    def single_pass(self, a: Floats, scan: Scan, *rule: Any) -> Pass:
+        """The rule is stopped after each update, and goes on from the next sample."""
+        path, rows = list[Floats](), list[int]()
+        while len(scan.order) and not (rows and self.order == "restart"):
+            after, made, _ = scan.in_turn(single_sample, a, scan.updates, True, *rule)
             if made is None:
                 break
-            a = self.tamper(a, after, made)
-            path.append(a)
+            path.append(a := self.tamper(a, after, made))
             rows.append(made.corrected(0)[0])
-            order = order[(order == rows[-1]).argmax() + 1 :]
-        return self.rescaled(a, epoch), Steps(epoch, np.array(path), np.array(rows)) if rows else None
-
-    @cached_property
-    def unscaled(self) -> Perceptron:
-        """Makes one update at a time, and leaves its result alone."""
-        return self.model_copy(update={"order": "restart", "rescale": False})
+            scan.order = scan.order[(scan.order == rows[-1]).argmax() + 1 :]
+        steps = Steps(scan.epoch, np.array(path), np.array(rows)) if rows else None
+        return Pass(self.rescaled(a, scan.epoch), steps)
 
 
 class UnitAfterPass(Perceptron):

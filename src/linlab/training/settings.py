@@ -1,0 +1,39 @@
+"""The settings that methods with steps share."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from linlab.core.samples import Floats, Samples
+from linlab.support.errors import Inapplicable
+
+VISITS = 10_000_000  # sample visits that a run without `max_epochs` aims to stay under
+
+Start = Literal["zeros", "ones", "random"] | tuple[float, ...]
+Order = Literal["cyclic", "restart", "shuffle"]
+Epochs = Annotated[int, Field(gt=0, le=10_000_000)] | None
+
+
+def starting_weights(init: Start, samples: Samples, seed: int) -> Floats:
+    size = samples.dimension + 1
+    if init == "random":
+        return np.random.RandomState(seed).uniform(-1, 1, size)
+    if isinstance(init, str):
+        return np.ones(size) if init == "ones" else np.zeros(size)
+    if len(init) != size:
+        raise Inapplicable(f"init has {len(init)} weights; this data needs {size}, the bias first.")
+    return np.array(init, dtype=float)
+
+
+def epoch_limit(max_epochs: int | None, samples: Samples, usual: int, order: Order = "cyclic") -> int:
+    """The user's limit, or else `usual`, lowered on large data. With `restart`, a pass is one update."""
+    return max_epochs or min(50_000 if order == "restart" else usual, max(20, VISITS // len(samples)))
+
+
+def log_priors(priors: tuple[float, ...] | None, samples: Samples) -> Floats:
+    """ln P_i."""
+    shares = np.array(samples.counts if priors is None else priors, dtype=float)
+    if len(shares) != len(samples.classes):
+        raise Inapplicable(f"priors has {len(shares)} numbers; this data has {len(samples.classes)} classes.")
+    return np.log(shares / shares.sum())
