@@ -212,7 +212,7 @@ REUSED = {
     "function main\nfor c = 1:2\n  a = [c 0]; % end\nend % for\nend": [1, 2],
     "a = [0 0];\nwhile a(1) < 5, a(1) = a(1) + 1; end\na = [7 0];": [5, 7],
     "a = [1 0]; plot(a)\nclear all\na = [2 0];": [1, 2],
-    "for c = 1:99, a = [c 0]; end": [99],
+    "n = 99; for c = 1:n, a = [c 0]; end": [99],
     "for c = 1:5, a = [c 0]; if c == 3, break; end, end": [3],
 }
 

@@ -88,6 +88,7 @@ def test_a_time_limit_keeps_only_what_has_settled():
         ("w = 1;\nw = (2;", "crashed", 2),
         ("t = readtable('none.csv');", "not-run", 1),
         ("m = fitcdiscr(1, 2);", "not-run", 1),
+        ("m = svmtrain(1, 2);", "not-run", 1),
         ("load mine.mat", "not-run", 1),
         ("k = k + 1;", "crashed", 1),
         ("rate = input('rate? ');", "not-run", None),

@@ -16,6 +16,7 @@ _BRACKET = re.compile(r"(?<![\w.])(\w++)\(|[(\[{}\]),]")
 _STRING = r'"[^"\n]*+"'
 _STRINGS = re.compile(rf"\[((?: *+{_STRING} *+[,;]?){{2,}}+)\]|({_STRING})")
 _ARGUMENTS = re.compile(r"^[ \t]*+arguments[ \t]*+$.*?(?:^[ \t]*+(end)\b|\Z)", re.M | re.S)
+_COUNTS_FAR = re.compile(r"for[ (]*+\w++ *+= *+[01] *+: *+\d{2,}+[ )]*+[,;\n]")
 _PLOT = re.compile(r"(?:^|(?<=;))[ \t]*+(?=(?:plot3?|fplot|ezplot|fimplicit|contour|surf|mesh) ?\()", re.M)
 
 
@@ -95,7 +96,7 @@ def with_snapshots(source: str) -> str:
         loop = parts.code[start:stop]
         if not loop.endswith("end"):
             continue
-        if loop.startswith("for") and start not in parts.broken:
+        if loop.startswith("for") and not _COUNTS_FAR.match(loop) and start not in parts.broken:
             # A comparison is all that a long loop pays. A `clear` may take the counter away.
             counted = f"; try, if linlab_pass <= {FEW}, {snapshot(start, result='linlab_pass')} end; end; "
             edits += [(start, start, "linlab_pass = 0; "), (stop - 3, stop - 3, counted)]

@@ -10,7 +10,7 @@ function linlab_ending(ending, set_in_loops)
   elseif strcmp(ending.identifier, 'Octave:out-of-memory') || strncmp(ending.message, 'out of memory', 13)
     record = struct('status', 'memory-limit');
   else
-    record = struct('status', 'crashed', 'message', regexprep(ending.message, '(?<=undefined)\s.*', ''));
+    record = struct('status', 'crashed', 'message', ending.message);
     place = regexp(ending.message, 'near line (\d+)[^\n]*? file ([^\n]+)', 'tokens', 'once');
     if ~isempty(place)
       [record.line, record.file] = deal(str2double(place{1}), place{2});
