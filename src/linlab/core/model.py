@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linlab.core.samples import Floats, Indices, require_finite
+from linlab.numerics.arrays import largest
 
 UNDECIDED = -1
 
@@ -80,15 +81,6 @@ class Machine(Model):
 
     def linear_weights(self) -> Floats:
         return self.weights
-
-
-def largest(scores: Floats) -> Indices:
-    """`scores.argmax(axis=1)`, a class at a time, which is several times faster on many short rows."""
-    best, found = scores[:, 0].copy(), np.zeros(len(scores), np.uint16)
-    for i in range(1, scores.shape[1]):
-        np.maximum(found, (scores[:, i] > best) * np.uint16(i), out=found)
-        np.maximum(best, scores[:, i], out=best)
-    return found.astype(np.intp)
 
 
 def linear_model(weights: Floats) -> Hyperplane | Machine:

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from linlab.numerics.arrays import Floats, Indices, all_finite
+from linlab.numerics.arrays import Floats, Indices, all_finite, distinct
 from linlab.numerics.kernels import Rows
 from linlab.support.errors import InputError, suggest
 
@@ -176,7 +176,7 @@ def _encode(labels: ArrayLike, expected: int) -> tuple[list[Label], Indices]:
             f"y must hold one label for each of the {expected} samples, not shape {array.shape}."
         )
     array = _unmasked(labels, array, None).ravel()
-    found, y = _distinct_objects(array) if array.dtype == object else _distinct(array)
+    found, y = _distinct_objects(array) if array.dtype == object else distinct(array)
     if any(not isinstance(label, str) and str(label) in MISSING for label in found):
         raise InputError("y has a missing label (None or NaN). Remove or label such samples.")
     return [_native(label) for label in found], y
@@ -194,18 +194,3 @@ def _distinct_objects(array: NDArray[Any]) -> tuple[list[Label], Indices]:
     except TypeError as error:
         raise InputError(f"Each label in y must be one number or text ({error}).") from None
     return list(seen), np.fromiter(map(seen.__getitem__, labels), np.intp, len(labels))
-
-
-def _distinct(array: NDArray[Any]) -> tuple[list[Label], Indices]:
-    """Sorting takes longer than some trainings. A few labels, seen in a sample, are matched instead."""
-    seen = np.unique(array[:: 1 + len(array) // 251])
-    if len(seen) <= 16:
-        y, matched = np.zeros(len(array), np.uint8), 0
-        for i, label in enumerate(seen):
-            same = array == label
-            y += same * np.uint8(i)
-            matched += int(np.count_nonzero(same))
-        if matched == len(array):
-            return list(seen), y
-    seen = np.unique(array)
-    return list(seen), np.searchsorted(seen, array)

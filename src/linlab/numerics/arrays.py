@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,3 +44,30 @@ def evenly_spaced(count: int, most: int, with_last: bool = True) -> Indices:
     return (
         np.linspace(0, count - 1, most).round().astype(int) if with_last else np.arange(most) * count // most
     )
+
+
+def largest(scores: Floats) -> Indices:
+    """`scores.argmax(axis=1)`, a class at a time, which is several times faster on many short rows."""
+    best, found = scores[:, 0].copy(), np.zeros(len(scores), np.uint16)
+    for i in range(1, scores.shape[1]):
+        np.maximum(found, (scores[:, i] > best) * np.uint16(i), out=found)
+        np.maximum(best, scores[:, i], out=best)
+    return found.astype(np.intp)
+
+
+def distinct(array: NDArray[Any]) -> tuple[list[Any], Indices]:
+    """The values that occur, and each entry's index among them.
+
+    Sorting takes longer than some trainings. A few values, seen in a sample, are matched instead.
+    """
+    seen = np.unique(array[:: 1 + len(array) // 251])
+    if len(seen) <= 16:
+        y, matched = np.zeros(len(array), np.uint8), 0
+        for i, label in enumerate(seen):
+            same = array == label
+            y += same * np.uint8(i)
+            matched += int(np.count_nonzero(same))
+        if matched == len(array):
+            return list(seen), y
+    seen = np.unique(array)
+    return list(seen), np.searchsorted(seen, array)
