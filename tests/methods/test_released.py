@@ -1,7 +1,6 @@
 """What 0.1.0 showed in its docs and stored in its runs. That release made the files in released/."""
 
 import json
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -32,17 +31,8 @@ def test_the_python_interface(capsys):
     assert capsys.readouterr().out.count("status   converged") == 2
 
 
-@pytest.fixture
-def example_file(tmp_path, monkeypatch):
-    (tmp_path / "trimmed_mean.py").write_bytes((RELEASED / "trimmed_mean.py.txt").read_bytes())
-    monkeypatch.setattr(linlab.methods, "__path__", [*linlab.methods.__path__, str(tmp_path)])
-    linlab.methods.built_in.cache_clear()
-    yield
-    sys.modules.pop("linlab.methods.trimmed_mean", None)
-    linlab.methods.built_in.cache_clear()
-
-
-def test_the_complete_example_of_adding_a_method(example_file):
+def test_the_complete_example_of_adding_a_method(add_to_package):
+    add_to_package((RELEASED / "trimmed_mean.py.txt").read_text("utf-8"))
     for check in CHECKS:
         check({"method": "trimmed-mean", "trim": 0.2})
     run = linlab.fit("trimmed-mean", [0, 1, 2, 999, 5, 6, 7, 8], [1] * 4 + [2] * 4, trim=0.25)

@@ -130,7 +130,7 @@ def test_the_report_command(tmp_path):
     shutil.copytree(ROOT / "data", tmp_path / "data", ignore=shutil.ignore_patterns("private"))
     (tmp_path / "extensions.py").write_text(HALVING)
     subprocess.run(
-        [sys.executable, "-m", *shlex.split(blocks("sh")[0].splitlines()[2])], cwd=tmp_path, check=True
+        [sys.executable, "-m", *shlex.split(blocks("console")[0].splitlines()[2])], cwd=tmp_path, check=True
     )
     page = (tmp_path / "halving-report/report.html").read_text("utf-8")
     assert "halving" in page

@@ -72,7 +72,7 @@ def test_the_pages_python_runs(monkeypatch):
 def test_the_pages_commands(load, capsys):
     shutil.copytree(ROOT / "data", "data", ignore=shutil.ignore_patterns("private"))
     Path("extensions.py").write_text(HALVING)
-    listing, fitting, _ = (shlex.split(line)[1:] for line in blocks("sh")[0].splitlines())
+    listing, fitting, _ = (shlex.split(line)[1:] for line in blocks("console")[0].splitlines())
     assert main(listing) == 0
     assert "halving (two classes; from extensions.py)" in capsys.readouterr().out
     assert main([*fitting, "--json"]) == 0

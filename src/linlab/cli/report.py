@@ -81,7 +81,8 @@ def _config(source: Source, copies: dict[str, str], samples: "Samples", args: Na
 
     dataset = source.model_dump(exclude_defaults=True)
     dataset |= {key: [copies[file] for file in dataset[key]] for key in ("path", "test") if key in dataset}
-    variants = added_variants(samples) | suitable_variants(samples)
+    added = added_variants(samples)
+    variants = added | suitable_variants(samples) | added  # a plugin's come first, and keep their names
     title = args.title or TITLES[args.lang].format(", ".join(Path(file).name for file in source.path[:3]))
     report = {"template": "data", "title": title, "datasets": ["data"], "variants": list(variants)}
     return {
