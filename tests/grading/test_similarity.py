@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.similarity import works_of
 from linlab.grading.similarity import Work, similar_pairs
+from linlab.grading.similarity.code import WINDOW, winnowed
 from tests.grading.generated.programs import generate
 
 TEXTBOOK = """
@@ -96,3 +97,11 @@ def test_only_a_rare_wrong_answer_counts():
 )
 def test_the_same_random_start(start, evidence):
     assert bool(flagged([Work(name, random_starts={"batch": start}) for name in "ab"])) == evidence
+
+
+def test_winnowing_selects_what_copydetect_does():
+    from copydetect.utils import winnow
+
+    hashes = np.random.default_rng(0).permutation(1000)
+    theirs, start = set(winnow(hashes, WINDOW)[0].tolist()), set(hashes[: WINDOW - 1].tolist())
+    assert winnowed(hashes.tolist()) - start == theirs - start  # it counts the first, partial windows too

@@ -1,6 +1,6 @@
 """Programs that share more than chance and the textbook explain.
 
-Winnowed fingerprints (Schleimer, Wilkerson and Aiken, 2003; by copydetect) in an inverted index name the few
+Winnowed fingerprints (Schleimer, Wilkerson and Aiken, 2003) in an inverted index name the few
 pairs worth comparing. Those are then compared on every phrase, a phrase being a few tokens in a row.
 """
 
@@ -10,8 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
-
-import numpy as np
 
 from linlab.grading.similarity.evidence import Evidence, Span, Work
 from linlab.grading.similarity.tokens import tokens
@@ -85,15 +83,17 @@ def _read(sources: Mapping[str, str]) -> Text:
         )
         text.phrases += zip(hashes, spans, strict=True)
         text.distinct.update(hashes)
-        if len(hashes) >= WINDOW:
-            from copydetect.utils import winnow  # loads matplotlib
-
-            text.fingerprints.update(winnow(np.array(hashes), WINDOW)[0].tolist())
+        text.fingerprints |= winnowed(hashes)
     return text
 
 
+def winnowed(hashes: list[int]) -> set[int]:
+    """The least hash of each window. Two programs that share a whole window share its fingerprint."""
+    return {min(hashes[at : at + WINDOW]) for at in range(len(hashes) - WINDOW + 1)}
+
+
 def _hash(words: list[str]) -> int:
-    """Python's own hash, which copydetect would use, differs from run to run."""
+    """Python's own hash differs from run to run."""
     return int.from_bytes(hashlib.blake2b(" ".join(words).encode(errors="replace"), digest_size=6).digest())
 
 
