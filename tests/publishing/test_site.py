@@ -42,7 +42,7 @@ def test_the_manifest_covers_every_file(shipped):
         for lang in ("en", "zh")
         for f in ("html", "pdf", "docx")
     }
-    assert reports | {"dag.svg", "data/lab.csv", "runs/lab/batch/history.csv"} <= set(found)
+    assert reports | {"data/lab.csv", "runs/lab/batch/history.csv"} <= set(found)
 
 
 def test_the_site_works_under_a_prefix_and_from_disk(shipped, browser):

@@ -85,6 +85,5 @@ class SitePlan:
             "name": name,
             **entry.model_dump(include={"title", "languages", "formats", "datasets"}),
             "runs": self.report_plan.runs(name),
-            "figures": len(outline.figures),
             "preview": outline.preview or next(iter(outline.figures), None),
         }

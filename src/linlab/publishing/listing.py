@@ -12,7 +12,6 @@ class PublicReport(Settings):
     formats: tuple[str, ...]
     datasets: tuple[str, ...]
     runs: tuple[tuple[str, str], ...]
-    figures: int
     preview: str | None
 
 

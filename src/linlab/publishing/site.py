@@ -10,8 +10,6 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from linlab.grading.outputs.tables import inert, plain_csv
-from linlab.publishing.dag import lay_out
 from linlab.publishing.listing import Listing, PublicReport
 from linlab.reporting.contents import in_language
 from linlab.reporting.glyphs import font_face, subset
@@ -19,9 +17,11 @@ from linlab.store import paths
 from linlab.store.datasets import StoredData
 from linlab.store.runs import StoredRun
 from linlab.support import fonts
+from linlab.support.csv_text import inert, plain_csv
 from linlab.support.files import write_file, write_record
+from linlab.support.wording import say
 
-INDEX = {"en": "index.html", "zh": "index.zh.html"}
+INDEX, LANGUAGES = say("index.html", "index.zh.html"), say("English", "中文")
 AT_FDCWD, RENAME_EXCHANGE = -100, 2
 Files = Iterator[tuple[str, bytes]]
 
@@ -64,10 +64,9 @@ def _files(listing: Listing) -> Files:
         for pattern in (paths.HISTORY, paths.METRICS):
             file = paths.path(pattern, dataset=dataset, variant=variant)
             yield file.relative_to("results").as_posix(), file.read_bytes()
-    yield "dag.svg", _page("dag.svg").render(graph=lay_out(listing)).encode()
     runs = [StoredRun(*run) for run in listing.runs]
     for lang, name in INDEX.items():
-        page = _page("index.html").render(site=listing, data=data, runs=runs, lang=lang)
+        page = _page("index.html", lang).render(site=listing, data=data, runs=runs)
         font = font_face("Site Sans", subset(fonts.CHINESE, page))
         yield name, page.replace("<style>", f"<style>{font}", 1).encode()
 
@@ -78,7 +77,7 @@ def _report_files(report: PublicReport) -> Files:
             file = paths.path(paths.REPORT, report=report.name, lang=lang, format=format)
             content = file.read_bytes()
             if format == "html":
-                bar = _page("bar.html").render(report=report, lang=lang)
+                bar = _page("bar.html", lang).render(report=report)
                 bar += f"<style>{font_face('Site Sans', subset(fonts.CHINESE, bar))}</style>"
                 content = content.replace(b"<body>", b"<body>" + bar.encode(), 1)
             yield file.name, content
@@ -97,7 +96,8 @@ def _rows(data: StoredData) -> Iterable[list[str]]:
 
 
 @cache
-def _page(name: str) -> Template:
+def _page(name: str, lang: str) -> Template:
+    """In a page, `say(en, zh)` gives the words of its language."""
     jinja = Environment(
         loader=PackageLoader("linlab.publishing", "pages"),
         autoescape=True,
@@ -106,7 +106,8 @@ def _page(name: str) -> Template:
         lstrip_blocks=True,
     )
     jinja.filters |= {"slug": paths.slug, "in_language": in_language}
-    return jinja.get_template(name, globals={"INDEX": INDEX, "LANGUAGES": {"en": "English", "zh": "中文"}})
+    words = {"lang": lang, "say": lambda en, zh: say(en, zh)[lang], "INDEX": INDEX, "LANGUAGES": LANGUAGES}
+    return jinja.get_template(name, globals=words)
 
 
 def _remove(*folders: Path) -> None:

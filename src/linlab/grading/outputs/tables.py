@@ -1,12 +1,12 @@
 """The grades as CSV and xlsx. Text stays text: `=1+1` is a name, and `007` keeps its zeros."""
 
-import csv
 import io
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from linlab.grading.outputs import folder
 from linlab.grading.outputs.gradebook import Grade, Gradebook
+from linlab.support.csv_text import inert, plain_csv
 
 Cell = str | float | None
 COLUMNS = ["student", "status", "score", "max_score", "diagnoses", "name", "platform_id", "late"]
@@ -39,22 +39,11 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value:.{digits}f}".rstrip("0").rstrip(".")
 
 
-def inert(text: str) -> str:
-    """A spreadsheet would run a CSV cell that starts like a formula, unless an apostrophe leads it."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
 def to_csv(rows: Iterable[Sequence[Cell]]) -> str:
     return plain_csv(
         [inert(cell) if isinstance(cell, str) else "" if cell is None else f"{cell:.12g}" for cell in row]
         for row in rows
     )
-
-
-def plain_csv(rows: Iterable[Sequence[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()
 
 
 def to_xlsx(rows: Sequence[Sequence[Cell]]) -> bytes:

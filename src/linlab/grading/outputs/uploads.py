@@ -11,8 +11,9 @@ from linlab.grading.intake.sheet import Sheet
 from linlab.grading.intake.worksheet import points
 from linlab.grading.outputs import folder
 from linlab.grading.outputs.gradebook import Grade, Gradebook
-from linlab.grading.outputs.tables import inert, number, plain_csv
+from linlab.grading.outputs.tables import number
 from linlab.readers.notes import count
+from linlab.support.csv_text import inert, plain_csv
 
 ABSENT = "Not found on the {platform} sheet, so not filled in: {students}."
 EXCUSED = "Left as they are on the sheet, which has EX (excused), N/A or other text for them: {students}."
