@@ -131,3 +131,11 @@ def test_two_classes_with_one_assignment_and_the_same_seat_numbers_keep_their_de
             ("review", "20", "outdated"),
         ]
         shutil.rmtree(lab / "a/out")
+
+
+def test_grading_again_leaves_the_memory_of_overrides_as_it_is(lab):
+    memories = set()
+    for _ in range(2):
+        grade(lab, CLASS, overrides="students: {003: 9}")
+        memories.add((lab / "out/records/overrides-seen.json").read_text())
+    assert len(memories) == 1

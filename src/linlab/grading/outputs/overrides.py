@@ -33,7 +33,8 @@ class Entry(Settings):
     @property
     def numbers(self) -> list[float | None]:
         """What it says in points."""
-        return [getattr(self, name, None) for name in ("score", "deduction", "adjust", "accept")]
+        stated = [getattr(self, name, None) for name in ("score", "deduction", "adjust", "accept")]
+        return [None if number is None else float(number) for number in stated]
 
     def meant_for(self, then: float | None, now: float) -> Self:
         """With `out_of` set. A number that is more than was possible then is about the points now."""
