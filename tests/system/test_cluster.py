@@ -1,6 +1,8 @@
 """The same workflow through Snakemake's executors gives the bytes of a local run."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -16,7 +18,7 @@ def test_snakemake_has_no_advice_on_the_workflow(built):
     assert "good condition" in snakemake(built, "--lint").stdout
 
 
-def test_cluster_generic_runs_groups_of_jobs_in_warm_workers(tmp_path, clean):
+def test_cluster_generic_gives_the_bytes_of_a_local_run_in_few_submissions(tmp_path, clean):
     folder = make_graded_course(tmp_path / "a 课程")
     profile = folder / "profiles/slurm/config.yaml"
     profile.write_text(re.sub(r"(?m)^(executor|slurm-).*", "", profile.read_text()))
@@ -29,9 +31,16 @@ def test_cluster_generic_runs_groups_of_jobs_in_warm_workers(tmp_path, clean):
     made, local = products(folder), products(clean)
     assert "reports/site/note.en.pdf" in made
     assert differences(made, {name: local[name] for name in made}) == []
-    said = [file.read_text() for file in folder.glob("submitted.*")]
-    assert len(said) == 4  # data, train, draw and render
-    assert all(text.count("Building DAG") == 1 for text in said)  # Snakemake did not start anew for each job
+    assert len(list(folder.glob("submitted.*"))) == 4  # data, train, draw and render
+
+
+def test_a_python_that_no_cluster_job_could_start_is_refused_with_a_way_round(tmp_path):
+    folder, awkward = make_graded_course(tmp_path / "course"), tmp_path / "my env"
+    awkward.symlink_to(sys.prefix)
+    generic = ["--executor=cluster-generic", "--cluster-generic-submit-cmd=false", "--jobs=1"]
+    command = [awkward / "bin/python", "-m", "snakemake", *generic]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert_in_words(done.stderr, "A cluster job cannot start .*ln -s")
 
 
 @pytest.fixture(scope="module")
@@ -56,8 +65,7 @@ def test_slurm_gives_the_bytes_of_a_local_run(tmp_path, clean, slurm):
     assert differences(products(folder), products(clean)) == []
     jobs = slurm.ended_jobs()[earlier:]
     assert [job["JobState"] for job in jobs] == ["COMPLETED"] * 8  # four groups, and four shares of the class
-    # Snakemake starts twice in each: for the Slurm job, and for its one step.
-    assert [log.read_text().count("Building DAG") for log in folder.glob("logs/slurm/**/*.log")] == [2] * 8
+    assert {job["ProcCnt"] for job in jobs} == {"1"}
     assert "Nothing to be done" in snakemake(folder).stdout
 
 

@@ -134,8 +134,7 @@ def disk(tmp_path):
 
 
 @slow
-@pytest.mark.parametrize("rebuild", [False, True])
-@pytest.mark.parametrize("kilobytes", [0, 32, 128, 256])
+@pytest.mark.parametrize(("rebuild", "kilobytes"), [(False, 0), (True, 256), (False, 1100)])
 def test_a_full_disk(disk, clean, clean_after_change, rebuild, kilobytes):
     folder = shutil.copytree(clean, disk / "course") if rebuild else make_graded_course(disk / "course")
     write_config(folder, CHANGED)

@@ -105,3 +105,18 @@ def test_an_upgraded_library_rebuilds(tmp_path):
     for version, expected in [(98, {"ingest/pair"}), (98, set()), (99, {"ingest/pair"})]:
         record.write_text(f"Name: numpy\nVersion: {version}\n")
         assert jobs_run(folder, DATA, env=upgraded) == expected
+
+
+def test_a_profile_that_braces_stop_says_so(tmp_path):
+    folder = with_bare_profile(make_course(tmp_path / AWKWARD))
+    assert_in_words(snakemake(folder, DATA, check=False).stdout, "Braces")
+
+
+@pytest.mark.parametrize("prepare", [lambda folder: folder, with_bare_profile], ids=["shipped", "bare"])
+def test_a_failed_job_gives_its_cause_once_and_no_exception(tmp_path, prepare):
+    folder = prepare(make_course(tmp_path))
+    (folder / "data/dhs5.csv").write_text("x\n")
+    done = snakemake(folder, DATA, check=False)
+    assert_in_words(done.stdout, "datasets.pair: dhs5.csv")
+    assert done.returncode == 1 and done.stdout.count("datasets.pair") == 1
+    assert "Exception" not in done.stdout and "WorkflowError" not in done.stdout

@@ -39,7 +39,7 @@ rule compose:
     log:
         "logs/compose/{report}.{lang}.log",
     group:
-        "render"
+        "draw"  # with render, Slurm would ask for a core per format
     params:
         function=versioned("linlab.pipeline.jobs.report:compose"),
         spec=report_plan.markdown,

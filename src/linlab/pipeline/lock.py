@@ -7,7 +7,6 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from linlab.pipeline.failures import BUSY
 from linlab.support.errors import InputError
 
 STATE = Path(".snakemake")
@@ -29,16 +28,18 @@ class BuildLock:
 
     def require(self) -> None:
         if self.busy:
-            raise InputError(BUSY)
+            raise InputError("Another build is running in this folder. Wait for it to end, then build again.")
         if not self.lock.is_locked:
             print("This folder cannot be locked, so run one build at a time in it.", file=sys.stderr)
 
 
-def lock_course() -> BuildLock:
+def lock_course(dry_run: bool) -> BuildLock:
     """Taken before Snakemake looks at the results, which another build could otherwise still change."""
     if not os.access(STATE if STATE.exists() else Path(), os.W_OK):
         raise InputError(f"You may not write in {Path.cwd()}. Build in a copy of it.")
     lock = BuildLock(STATE / "build.lock")
+    if not dry_run:
+        lock.require()
     if not lock.busy:  # under a profile without `nolock`, a killed build leaves these
         shutil.rmtree(STATE / "locks", ignore_errors=True)
     return lock

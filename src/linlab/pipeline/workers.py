@@ -12,7 +12,9 @@ from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any
 
-from linlab.pipeline.failures import announce, failed
+from snakemake.exceptions import SpawnedJobError
+
+from linlab.pipeline.failures import announce, announce_failure
 from linlab.pipeline.job import Job
 from linlab.support.errors import InputError
 
@@ -26,6 +28,14 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "MPLBACKEND": "agg",
 }
+
+
+class JobFailed(SpawnedJobError, SystemExit):
+    """Fails a job whose cause has been announced.
+
+    Snakemake adds a traceback to any exception of a rule but an exit, and says nothing of a job that ran in
+    a process of its own.
+    """
 
 
 class Worker:
@@ -91,7 +101,8 @@ class Workers:
             else:
                 worker.end()
         if failure:
-            raise failed(STOPPED if self.stopped else failure, Path(log[0]))
+            announce_failure(STOPPED if self.stopped else failure, Path(log[0]))
+            raise JobFailed
 
     def _take(self) -> Worker:
         with suppress(IndexError):
