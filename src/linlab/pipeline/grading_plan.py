@@ -15,8 +15,8 @@ from zlib import crc32
 
 from linlab.grading.assignment import Assignment
 from linlab.grading.issuing.issue import read_facts
-from linlab.grading.issuing.lookup import awaits_upgrade
 from linlab.grading.issuing.places import Places
+from linlab.grading.issuing.secret import awaits_upgrade
 from linlab.grading.outputs import folder
 from linlab.pipeline.assignment_entry import PRIVATE
 from linlab.pipeline.failures import mistakes_in_words
@@ -143,7 +143,7 @@ class GradingPlan:
         with mistakes_in_words():
             written = [*folder.own(out, kind).digests, folder.WRITTEN.format(kind)]
             void = is_void(left, self.places[name]) or not all(
-                os.path.lexists(out / file) for file in written
+                os.path.lexists(f"{out}/{file}") for file in written
             )
         return left.stat().st_mtime_ns if void else 0
 

@@ -14,7 +14,7 @@ from linlab.grading.issuing.changes import Changes
 from linlab.grading.issuing.issue import Issue, read_facts
 from linlab.grading.issuing.places import Places
 from linlab.grading.issuing.points import choose_points
-from linlab.grading.issuing.secret import give_seed, require_secret
+from linlab.grading.issuing.secret import awaits_upgrade, give_seed, require_secret
 from linlab.grading.outputs import folder
 from linlab.support.errors import InputError
 from linlab.support.files import shown_path, write_file
@@ -127,7 +127,7 @@ class Ledger:
             yield
             return
         with self.places.locked():
-            if lookup.awaits_upgrade(self.places):
+            if awaits_upgrade(self.places):
                 lookup.upgrade(self.places)
             yield
 

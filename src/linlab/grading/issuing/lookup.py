@@ -11,7 +11,7 @@ from linlab.grading.intake.people import Person
 from linlab.grading.intake.students import slugs
 from linlab.grading.issuing.issue import Issue, read_dataset, read_facts
 from linlab.grading.issuing.places import Places
-from linlab.grading.issuing.secret import PREFIX, is_older_than_records, read_secret
+from linlab.grading.issuing.secret import is_older_than_records, read_secret
 from linlab.grading.outputs import folder
 from linlab.readers.source import Source
 from linlab.support.errors import InputError
@@ -34,11 +34,6 @@ def find_issue(assignment: Assignment, out: Path | None) -> Issue | None:
     if not issue:
         _refuse_if_renamed(assignment, places)
     return issue
-
-
-def awaits_upgrade(places: Places) -> bool:
-    secret = read_secret(places)
-    return bool(secret) and not secret.startswith(PREFIX) and not places.upgraded.exists()
 
 
 def upgrade(places: Places) -> None:

@@ -18,6 +18,11 @@ def read_secret(places: Places) -> str:
     return read_bytes(places.secret).decode(errors="replace").strip() if places.secret.exists() else ""
 
 
+def awaits_upgrade(places: Places) -> bool:
+    secret = read_secret(places)
+    return bool(secret) and not secret.startswith(PREFIX) and not places.upgraded.exists()
+
+
 def is_older_than_records(places: Places) -> bool:
     return places.upgraded.exists() and places.name in read_record(places.upgraded)["assignments"]
 
