@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from linlab.grading import sandbox
 from linlab.grading.sandbox import defines
 from tests.grading.sandbox.hand_ins import (
     ANSWER,
@@ -87,8 +88,7 @@ def test_a_time_limit_keeps_only_what_has_settled():
         ("w = 1;\nw(2, 2)", "crashed", 2),
         ("w = 1;\nw = (2;", "crashed", 2),
         ("t = readtable('none.csv');", "not-run", 1),
-        ("m = fitcdiscr(1, 2);", "not-run", 1),
-        ("m = svmtrain(1, 2);", "not-run", 1),
+        ("m = quadprog(1, 2);", "not-run", 1),
         ("load mine.mat", "not-run", 1),
         ("k = k + 1;", "crashed", 1),
         ("rate = input('rate? ');", "not-run", None),
@@ -107,6 +107,56 @@ def test_strings_add_up():
         'k = 5; disp("updates: " + k + ", w:" + [1; -2; 0]); fprintf("k:" + k + "\\n")', name="a_m"
     )
     assert values(execution) == [ANSWER] and values(execution, "count", origin="printed") == [5, 5]
+
+
+@needs_octave
+def test_a_toolbox_classifier_is_blank_and_the_script_goes_on():
+    source = """
+        m = fitcdiscr([1; 2], [1; 2]); v = -m.Coeffs(1, 2).Linear(end) / 2; [p, score] = predict(m, 1);
+        rate = mean(p == [1; 2]) * 100; fprintf('%f', rate); disp(['rate ' num2str(rate)]); rate
+        net = perceptron; net.trainParam.epochs = 5; net = train(net, 1, 1); out = net(1); u = [net.b{1} 1];
+        same = strcmp(p{1}, 'a') + isequal(p, 1); wrong = length(find(out ~= 1)); [r, c] = size(p);
+        n = numel(find(p == 1)); for k = 1:2, w = [1 -2 0]; end
+        submit('a', 'weights', w, 'bias', v);
+    """
+    (script,) = sandbox.run_scripts(files(a_m=source))
+    assert (script.outcome.status, script.printed) == ("finished", ""), script.outcome
+    assert script.classifiers == ("fitcdiscr", "perceptron")
+    assert set(script.scopes[""]) == {"k", "w"} and list(script.declared["a"]) == ["weights"]
+
+
+@needs_octave
+@pytest.mark.parametrize(
+    "use",
+    [
+        "w = 0; if m(1) > 0, w = 1; end",
+        "w = 1 && strcmp(m{1}, 'a');",
+        "w = [0 0]; w(2) = m.Bias;",
+        "w = X(m == 1, :);",
+        "w = inv(m.Sigma);",
+        "w = [m.Bias; m.Beta];",
+    ],
+)
+def test_what_needs_a_blank_classifier_is_not_run(use):
+    hand_in = files(train_m=f"function w = train(X, y)\nm = fitcsvm(X, y); {use}")
+    (call,) = sandbox.call_functions(hand_in, [EASY], unseen=True)
+    assert (call.outcome.status, call.scopes) == ("not-run", {"": {}})
+    assert call.classifiers == ("MATLAB toolbox",)
+
+
+@needs_octave
+@pytest.mark.parametrize("file", ["newp.m", "lib/newp.m", "lib/other.m", "main.m"])
+def test_a_students_function_goes_before_a_toolboxs(file):
+    hand_in = {"main.m": b"w = newp(1);\n"}
+    hand_in[file] = hand_in.get(file, b"") + b"function w = newp(x)\nw = [1 -2 0];\nend"
+    (script,) = sandbox.run_scripts(hand_in)
+    assert script.scopes[""]["w"].tolist() == [ANSWER] and not script.classifiers
+
+
+@needs_octave
+def test_a_perceptron_that_was_not_handed_in_is_not_the_toolboxs():
+    (script,) = sandbox.run_scripts(files(a_m="w = perceptron([1 2], 1);"))
+    assert (script.outcome.status, script.classifiers) == ("not-run", ())
 
 
 def test_without_octave(monkeypatch):

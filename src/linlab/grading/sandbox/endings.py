@@ -39,6 +39,10 @@ LACKING = {
         "程序需要网络、其他进程或作业之外的文件。",
     ),
     "drawing": say("It relies on a figure, and none is drawn here.", "程序依赖图形，而评分时不绘图。"),
+    "toolbox": say(
+        "It uses a classifier from a MATLAB toolbox, which Octave lacks.",
+        "程序用到了 MATLAB 工具箱中的分类器，而 Octave 没有。",
+    ),
     "octave": say(
         "It uses something that Octave lacks or that was not handed in.",
         "程序用到了 Octave 不支持或没有提交的内容。",
@@ -88,7 +92,7 @@ def outcome_of(ending: Record, own_names: Container[str]) -> Outcome:
     error, place = ending.message, (ending.file, ending.line)
     if ending.status in AT_LIMIT:
         return Outcome(ending.status, AT_LIMIT[ending.status], *place)
-    reason = _sign_in(error, own_names) or ending.reason
+    reason = "toolbox" if ending.reason == "toolbox" else _sign_in(error, own_names) or ending.reason
     if why := (MACHINE | LACKING).get(ending.reason if ending.status == "not-run" else reason):
         message = say(f"{why['en']} {error}".strip(), f"{why['zh']}{error}")
         return Outcome("not-run", message, *place, by_machine=ending.reason in MACHINE)

@@ -11,10 +11,10 @@ from linlab.core.samples import Floats
 from linlab.grading.sandbox import workbooks
 from linlab.grading.sandbox.confinement import Job
 from linlab.grading.sandbox.endings import MACHINE, CannotRun
-from linlab.grading.sandbox.matlab_rewriting import for_octave, with_local_paths, with_snapshots
+from linlab.grading.sandbox.matlab_rewriting import for_octave, with_firsts, with_local_paths, with_snapshots
 from linlab.grading.sandbox.matlab_syntax import Function, Outline, outline
 from linlab.grading.sandbox.results import Call, Files
-from linlab.grading.sandbox.sources import MOST_CALLS, is_program, is_submit, seed_of, users
+from linlab.grading.sandbox.sources import MOST_CALLS, is_submit, seed_of, users
 from linlab.grading.sandbox.stand_ins import stand_ins
 from linlab.support.wording import say
 
@@ -82,17 +82,18 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
                     f"{name} 超过了 {MOST_LINES:,} 行或 {MOST_FUNCTIONS} 个函数。",
                 )
             )
+    marked = {name: with_firsts(source) for name, source in sources.items()}
     watched, stems = calls is None, {PurePosixPath(name).stem for name in sources}
-    texts = {name: _whole(source, watched) for name, source in sources.items() if name != file}
+    texts = {name: _whole(source, watched) for name, source in marked.items() if name != file}
     for name, text in list(texts.items()):  # a function may also be called by the name in its first line
         if (parts := outline(sources[name])).is_function_file and parts.functions[0].name not in stems:
             texts[str(PurePosixPath(name).with_name(f"{parts.functions[0].name}.m"))] = text
-    main = with_snapshots(sources[file]) if watched else sources[file]
+    main = with_snapshots(marked[file]) if watched else marked[file]
     texts |= {str(folder / f"{name}.m"): text for name, text in _taken_apart(file, main, watched)}
     texts[".linlab/linlab_job.m"] = "\n".join(_driver(file, sources, calls))
     start = f"linlab_home = canonicalize_file_name('{home}'); source([linlab_home '/.linlab/start.m'])"
     return Job(
-        {**_tools(files), file: b"", **{name: text.encode() for name, text in texts.items()}},
+        {**_tools(files, texts), file: b"", **{name: text.encode() for name, text in texts.items()}},
         folder=str(folder),
         steps=1 + len(calls or ()),
         command=(str(octave), "--norc", "--quiet", "--no-history", "--no-line-editing", "--eval", start),
@@ -101,11 +102,9 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, fil
     )
 
 
-def _tools(files: Files) -> dict[str, bytes]:
+def _tools(files: Files, programs: Iterable[str]) -> dict[str, bytes]:
     """A function of the hand-in's own goes before a stand-in, in whatever folder. Its `submit` does not."""
-    own = {PurePosixPath(name).name for name in filter(is_program, files) if "linlab_" not in name} - {
-        "start.m"
-    }
+    own = {PurePosixPath(name).name for name in programs if "linlab_" not in name} - {"start.m"}
     tools = {f".linlab/{name}": content for name, content in stand_ins().items() if name not in own}
     return (
         tools

@@ -74,6 +74,24 @@ def with_local_paths(source: str, here: Mapping[str, str]) -> str:
     return re.sub(r"""(['"])((?:[A-Za-z]:|\.\.|~)?[\\/][^'"\n]+)\1""", local, source)
 
 
+def with_firsts(source: str) -> str:
+    """Show the variables before each outermost loop. A later call of a function pays only for its count."""
+    parts = outline(source)
+    if parts.code.lstrip().startswith("classdef"):
+        return source
+    edits = set[Edit]()
+    for start, _ in parts.loops[:MOST_PLACES]:
+        function = next((each for each in parts.functions if each.start < start < each.stop), None)
+        if not function:
+            edits.add((start, start, "linlab_firsts(''); "))
+        elif not function.nests:
+            calls = f"linlab_calls_{function.name}"  # declared twice, since a `clear` may come between
+            look = f"linlab_firsts(sprintf('{function.name}#%d', {calls}));"
+            edits.add((function.body, function.body, f"; global {calls} = 0; {calls} += 1; "))
+            edits.add((start, start, f"global {calls} = 1; if {calls} <= {FEW}, {look} end; "))
+    return _edited(source, sorted(edits))
+
+
 def with_snapshots(source: str) -> str:
     """Of a main program, at the places that guest/rewriting.py chooses in Python."""
     parts = outline(source)

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,15 +17,18 @@ from linlab.grading.sandbox.results import Status
 from linlab.readers.cells import legible
 
 RECORDS, NUMBERS = 5000, 500_000
+FIRSTS, FIRST_NUMBERS = 5000, 60
 DECLARED, DEPTH = 8_000_000, 8
 Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(legible)]
+Variables = list[tuple[Name, Annotated[list[NonNegativeInt], Field(max_length=2)], list[float]]]
 
 
 class Record(BaseModel, defer_build=True):
     """A scope's variables, scopes to be ignored, a declared item, a classifier, or how a step ended."""
 
     scope: Name = ""
-    variables: list[tuple[Name, Annotated[list[NonNegativeInt], Field(max_length=2)], list[float]]] = []
+    variables: Variables = []
+    firsts: dict[Name, Variables] = {}
     busy: Name = ""
     task: Name = ""
     item: Name = ""
@@ -49,6 +53,7 @@ class Step:
     declared: dict[str, dict[str, Any]] = field(default_factory=dict)
     classifiers: list[str] = field(default_factory=list)
     borrowed: list[Floats] = field(default_factory=list)
+    firsts: dict[str, dict[str, Floats]] = field(default_factory=dict)
     ending: Record | None = None
 
 
@@ -65,6 +70,7 @@ def steps(records: bytes) -> Iterator[Step]:
                     step.borrowed.append(np.reshape(values, shape))
                 else:
                     step.scopes.setdefault(record.scope, {})[name] = np.reshape(values, shape)
+        step.firsts = _firsts(record) or step.firsts
         if record.classifier and record.classifier not in step.classifiers:
             step.classifiers.append(record.classifier)
         if record.item and (characters := characters - len(record.value)) >= 0:
@@ -79,6 +85,17 @@ def steps(records: bytes) -> Iterator[Step]:
             yield _without(busy, step)
             step, room = Step(), NUMBERS
     yield _without(busy, step)
+
+
+def _firsts(record: Record) -> dict[str, dict[str, Floats]]:
+    firsts: dict[str, dict[str, Floats]] = {}
+    counts = Counter[tuple[str, str]]()
+    listed = [(scope, *each) for scope, variables in record.firsts.items() for each in variables]
+    for scope, name, shape, values in listed[:FIRSTS]:
+        if 0 < len(values) == math.prod(shape) <= FIRST_NUMBERS:
+            counts[scope, name] = count = counts[scope, name] + 1
+            firsts.setdefault(scope, {})[f"{name}#{count}" if count > 1 else name] = np.reshape(values, shape)
+    return firsts
 
 
 def _as_text(value: Any, depth: int) -> Any:

@@ -62,6 +62,10 @@ class Execution:
     declared: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By task and item, what it passed to `submit`: text, or lists and dicts of text."""
     classifiers: tuple[str, ...] = ()
-    """Those of a library that it trained, such as `sklearn.svm.SVC`."""
+    """Those of a library that it trained, such as `sklearn.svm.SVC`, or asked for, such as `fitcsvm`."""
     borrowed: tuple[Floats, ...] = ()
     """The weights that those found, without the bias."""
+    firsts: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
+    """By scope, the variables of up to 60 numbers as they stood before each outermost loop, in the first
+    calls of each function. `w#2` is the second value that `w` had there. The program chooses the names,
+    so those from an unseen call must not be shown."""

@@ -113,7 +113,8 @@ def call_functions(
 
 def _without_text(execution: Execution) -> Execution:
     outcome = Outcome(execution.outcome.status, by_machine=execution.outcome.by_machine)
-    names = {name if name in COMMON_CLASSIFIERS else "sklearn" for name in execution.classifiers}
+    library = "MATLAB toolbox" if _language(execution.file) is matlab else "sklearn"
+    names = {name if name in COMMON_CLASSIFIERS else library for name in execution.classifiers}
     return replace(execution, outcome=outcome, printed="", declared={}, classifiers=tuple(sorted(names)))
 
 
@@ -152,13 +153,14 @@ def _run(
             return
         if step.ending:
             step.ending.message = tidy(step.ending.message[:500])
+            if language is matlab and step.classifiers and step.ending.status == "crashed":
+                step.ending.reason = "toolbox"  # a blank stood for the classifier, and may be the cause
         outcome = _outcome(step, remains, own_names, alone=calls is None)
         outcome = replace(outcome, file=language.origin(file, kin, outcome.file))
         text = decode(b"".join(parts[number : number + 1]))
         text = tidy(legible(shortened(text, cut_off=outcome.status in AT_LIMIT)))
-        yield Execution(
-            file, outcome, text, step.scopes, step.declared, tuple(step.classifiers), tuple(step.borrowed)
-        )
+        trained = tuple(step.classifiers), tuple(step.borrowed)
+        yield Execution(file, outcome, text, step.scopes, step.declared, *trained, step.firsts)
         if outcome.status in AT_LIMIT:
             return
 

@@ -22,7 +22,33 @@ TAKE_TEXT = """
     strcmpi strjoin
 """
 """Each gets a string as characters or cells."""
+CLASSIFIERS = """
+    classify feedforwardnet fitcdiscr fitcecoc fitcknn fitclinear fitcnb fitcsvm fitctree fitglm glmfit
+    linearlayer mnrfit newff newlin newlind newp patternnet perceptron svmtrain
+""".split()  # noqa: SIM905
+"""Each gives a blank model. Whatever is computed from that is blank too, or else an error."""
+FROM_A_MODEL = """
+    abs adapt all and any char columns configure confusionmat crossval ctranspose diag disp display double end
+    eq find fprintf ge glmval gt horzcat init isempty isequal ismember kfoldLoss kfoldPredict ldivide le
+    length loss lt mat2str max mean min minus mldivide mnrval mpower mrdivide mtimes ne nnz norm not num2str
+    or perform plus power predict rdivide reshape resubLoss resubPredict round rows sign sim size sprintf sqrt
+    strcmp strcmpi strncmp strncmpi subsasgn subsref sum svmclassify svmpredict times train trace transpose
+    uminus vec2ind vertcat
+"""
+BLANK_MODELS = "varargout = repmat({linlab_model()}, 1, max(nargout, 1));"
+# Called so, it is the student's own function of that name, and was not handed in.
+NOT_THE_TOOLBOX = {"perceptron": "nargin && ~ischar(varargin{1})", "classify": "nargin < 3"}
 STATEMENTS = {
+    **{
+        name: f"if {NOT_THE_TOOLBOX.get(name, 'false')}, error(\"'{name}' undefined\"); end\n"
+        f"""linlab_post('{name}', '{{"classifier": "{name}"}}'); {BLANK_MODELS}"""
+        for name in CLASSIFIERS
+    },
+    **{f"@linlab_model/{name}": BLANK_MODELS for name in FROM_A_MODEL.split()},
+    "@linlab_model/linlab_model": "varargout = {class(struct(), 'linlab_model')};",
+    "@linlab_model/logical": "error('Its result is needed.');",  # or `if` would take it as false
+    # Octave itself asks, without an expression, how many values `model.name` gives.
+    "@linlab_model/numel": "try, inputname(1, false)(1); varargout = varargin; catch, varargout = {1}; end",
     **dict.fromkeys(DRAWING.split(), "varargout = repmat({linlab_blank()}, 1, nargout);"),
     **dict.fromkeys(WITHOUT_EFFECT.split(), ""),
     **dict.fromkeys(("xlim", "ylim", "zlim"), "varargout = repmat({[0 1]}, 1, nargout);"),
@@ -43,6 +69,7 @@ STATEMENTS = {
     "__makeinfo__": "varargout = {varargin{1}, 0};",  # formats Octave's messages with another program
     "rng": "if nargin && isnumeric(varargin{1}), linlab_seed(varargin{1}); end",
     "readmatrix": "[~, numbers, first] = linlab_cells(varargin{:}); varargout = {numbers(first:end, :)};",
+    "pdf": "assert(strncmpi(varargin{1}, 'norm', 4)); varargout = {normpdf(varargin{2:end})};",
     "readcell": "[~, ~, varargout{1}] = xlsread(varargin{:});",
 }
 FORMULAS = {

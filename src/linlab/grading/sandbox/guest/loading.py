@@ -18,7 +18,7 @@ from typing import Any, Callable, Iterable, Iterator, Optional
 
 from . import python2
 from .desktop import STOPPED_DATETIME
-from .rewriting import LOOPS, OptionalImports, ReportLocals, Snapshots
+from .rewriting import LOOPS, BeforeLoops, OptionalImports, ReportLocals, Snapshots
 
 Attempt = Callable[[Callable[[], object]], Optional[BaseException]]
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -137,7 +137,7 @@ class Loader:
             tree = self._parse(cell, file)
             if file.lower().endswith(".ipynb") and tree.body and isinstance(last := tree.body[-1], ast.Expr):
                 last.value = ast.Call(ast.Name("display", ast.Load()), [last.value], [])
-            for change in (OptionalImports(), ReportLocals(self.most_calls), Snapshots()):
+            for change in (OptionalImports(), BeforeLoops(), ReportLocals(self.most_calls), Snapshots()):
                 tree = change.visit(tree)
             exec(compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True), vars(module))
 
@@ -195,7 +195,7 @@ def _needed(statements: list[ast.stmt | SyntaxError], wanted: set[str], file: st
     for each in statements:
         if isinstance(each, ast.stmt):
             with suppress(SyntaxError):  # such as a `return` outside any function
-                tree = OptionalImports().visit(ast.Module([each], []))
+                tree = BeforeLoops().visit(OptionalImports().visit(ast.Module([each], [])))
                 codes[each] = compile(tree, file, "exec", dont_inherit=True)
     effects = {each: (_globals_set(each, code), set(_globals_read(code))) for each, code in codes.items()}
     size = -1

@@ -20,7 +20,7 @@ from typing import Any, NoReturn
 from . import desktop, loading
 from .libraries import Libraries
 from .outbox import Outbox, send
-from .scopes import Scopes
+from .scopes import Firsts, Scopes
 from .variables import Variables, numbers_in, settled
 
 LOOKS, BETWEEN_LOOKS = 5, 0.01
@@ -59,8 +59,10 @@ class Run:
         sys.modules["submit"] = self.outbox.as_submit()
         self.libraries = Libraries(job["seed"], self.outbox, self.desktop.finding_files)
         self.libraries.adapt()
-        self.scopes = Scopes(job["few"])
-        self.loader = loading.Loader(home, job, self.scopes.hooks, self.libraries.adapt)
+        self.scopes, self.firsts = Scopes(job["few"]), Firsts(job["few"])
+        self.loader = loading.Loader(
+            home, job, {**self.scopes.hooks, **self.firsts.hooks}, self.libraries.adapt
+        )
         self.looks: list[dict[str, Variables]] = []
         self.module = ModuleType("__main__")
         self.reserve = mmap.mmap(-1, 32 << 20)  # to report with, when memory has run out
@@ -179,6 +181,7 @@ class Run:
 
     def send_outcome(self, outcome: dict[str, Any]) -> None:
         self.outbox.flush()
+        self.firsts.flush()
         with suppress(OSError):
             os.write(1, b"\x1e")  # parts one step's text from the next
         send(outcome)

@@ -39,6 +39,28 @@ class OptionalImports(ast.NodeTransformer):
     visit_ImportFrom = visit_Import
 
 
+class BeforeLoops(ast.NodeTransformer):
+    """Show the variables before each outermost loop. A later call of a function pays only for its count."""
+
+    def __init__(self, look: str = "__looping__('')") -> None:
+        self.look, self.loops = look, False
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
+        inside = BeforeLoops("if __scope__: __looping__(__scope__)")
+        if not _is_compiled(node):
+            inside.generic_visit(node)
+        if inside.loops:
+            entering = _statement(f"__scope__ = __entering__({node.name!r})", node)
+            node.body.insert(ast.get_docstring(node) is not None, entering)
+        return node
+
+    def visit_For(self, node: ast.For | ast.While) -> list[ast.stmt]:
+        self.loops = True
+        return [_statement(self.look, node), node]
+
+    visit_While = visit_For
+
+
 class ReportLocals(ast.NodeTransformer):
     """Make each function hand over its variables as it ends. A trace hook would slow every call."""
 
@@ -46,7 +68,7 @@ class ReportLocals(ast.NodeTransformer):
         self.most_calls = most_calls
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
-        if node.name.startswith("__") or any("jit" in ast.dump(each) for each in node.decorator_list):
+        if node.name.startswith("__") or _is_compiled(node):
             return node
         self.generic_visit(node)
         if not node.args.args:  # a main program
@@ -94,6 +116,10 @@ class Snapshots(ast.NodeTransformer):
         called = getattr(node.value, "func", None)
         draws = getattr(called, "attr", getattr(called, "id", "")) in DRAWS
         return [_statement(f"__snapshot__({node.lineno})", node), node] if draws else [node]
+
+
+def _is_compiled(function: ast.FunctionDef) -> bool:
+    return any("jit" in ast.dump(each) for each in function.decorator_list)
 
 
 def _breaks(node: ast.AST) -> bool:

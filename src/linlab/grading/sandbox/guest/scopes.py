@@ -10,9 +10,10 @@ from types import FrameType
 from typing import Any, Iterator
 
 from .outbox import send
-from .variables import numbers_in
+from .variables import Variables, numbers_in
 
 SNAPSHOTS, SNAPSHOT_NUMBERS = 60, 300
+FIRST_NUMBERS, FIRST_CHARACTERS = 60, 100_000
 
 
 class Scopes:
@@ -59,3 +60,30 @@ class Scopes:
                 self.snapshot(line, frame)
 
         return chain(watched(), rest)
+
+
+class Firsts:
+    """Small variables as they stand before a loop changes them. They have their own room in the report."""
+
+    def __init__(self, few: int) -> None:
+        self.few, self.room = few, FIRST_CHARACTERS
+        self.calls: dict[str, int] = {}
+        self.held: dict[str, Variables] = {}
+        self.hooks = {"__entering__": self.entering, "__looping__": self.looping}
+
+    def entering(self, function: str) -> str:
+        """The name of this call's scope, if it is among the first."""
+        self.calls[function] = count = self.calls.get(function, 0) + 1
+        return f"{function}#{count}" if count <= self.few and self.room > 0 else ""
+
+    def looping(self, scope: str) -> None:
+        frame, held = sys._getframe(1), self.held.setdefault(scope, [])
+        used = {name: frame.f_globals.get(name) for name in frame.f_code.co_names}
+        for variable in numbers_in({**used, **frame.f_locals}, FIRST_NUMBERS):
+            if self.room > 0 and len(variable[2]) <= FIRST_NUMBERS and variable not in held:
+                held.append(variable)
+                self.room -= len(repr(variable))
+
+    def flush(self) -> None:
+        send({"firsts": self.held})
+        self.calls, self.held, self.room = {}, {}, FIRST_CHARACTERS

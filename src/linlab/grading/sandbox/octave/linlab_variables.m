@@ -13,7 +13,8 @@ function count = linlab_variables(scope, most_calls)
   end
   found = {};
   last = evalin('caller', 'ans', '[]');  % evalin itself sets it
-  for name = setdiff(evalin('caller', 'who()')', {'ans', 'linlab_pass'})(:)'
+  for name = setdiff(evalin('caller', 'who()')', {'ans'})(:)'
+    if strncmp(name, 'linlab_', 7), continue; end
     value = evalin('caller', name{1});
     if ~snapshot || sizeof(value) <= 2400, found = [found, linlab_numbers(name{1}, value)]; end
   end
