@@ -55,7 +55,6 @@ PANDAS_2 = {
 OLDER = {
     "r = np.array([1.5], np.float).astype(np.int)": [1],
     "r = f.drop('kind', 1).append({'x1': 7, 'x2': 8}, ignore_index=True).as_matrix()[-2:]": [5, 6, 7, 8],
-    "r = [f.ix[1, 1], f.ix[0, 'x1'], *f.ix[:1, :2].shape]": [4.5, 1, 2, 2],
     "from sklearn.cross_validation import train_test_split as s\nr = s([1, 2], shuffle=False)": [
         1,
         2,

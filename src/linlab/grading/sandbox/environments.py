@@ -45,15 +45,9 @@ def interpreter_of(environment: Path | None) -> Interpreter:
 def _executable_in(environment: Path) -> str:
     """Not resolved: a venv's interpreter is a link to one that lacks its libraries."""
     given = environment.expanduser().absolute()
-    for path in (
-        given,
-        given / "bin/python",
-        given / "bin/python3",
-        given / "Scripts/python.exe",
-        given / "python.exe",
-    ):
-        if path.is_file():
-            return str(path)
+    for inside in ("", "bin/python", "bin/python3", "Scripts/python.exe", "python.exe"):
+        if (given / inside).is_file():
+            return str(given / inside)
     cause = "has no bin/python" if given.exists() else "does not exist"
     raise InputError(
         f"The environment {environment} {cause}. Name a venv, a conda prefix or its interpreter."

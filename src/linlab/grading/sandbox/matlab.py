@@ -161,7 +161,8 @@ def _driver(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None)
     for call in calls or ():
         outputs = _named(file, outline(sources[file]))[call.function].outputs
         names = ", ".join(f"'{name}'" for name in outputs or ["result"])
-        yield f"linlab_call({seed}, '{call.function}', {{{names}}}, {_matrix(call.X)}, {_matrix(call.y)});"
+        arguments = f"'{call.function}', {{{names}}}, {_matrix(call.X)}, {_matrix(call.y)}"
+        yield f"linlab_run({seed}, {{}}, @() linlab_call({arguments}));"
 
 
 def _set_in_loops(sources: Mapping[str, str]) -> set[str]:

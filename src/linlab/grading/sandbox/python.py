@@ -36,11 +36,13 @@ def own_names(sources: Mapping[str, str]) -> set[str]:
     return {"submit", "Outbox", *defined, *(PurePosixPath(file).stem for file in sources)}
 
 
+def _importers(sources: Mapping[str, str]) -> Mapping[str, set[str]]:
+    return users({file: re.findall(r"\w+", " ".join(_IMPORT.findall(sources[file]))) for file in sources})
+
+
 def scripts(sources: Mapping[str, str]) -> list[str]:
     """Not the helpers that only serve another file."""
-    importers = users(
-        {file: re.findall(r"\w+", " ".join(_IMPORT.findall(sources[file]))) for file in sources}
-    )
+    importers = _importers(sources)
 
     def is_helper(file: str) -> bool:
         stem = PurePosixPath(file).stem
@@ -50,15 +52,19 @@ def scripts(sources: Mapping[str, str]) -> list[str]:
 
 
 def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, given: Files) -> Job:
+    importers, stems = _importers(sources), {name: PurePosixPath(name).stem for name in sources}
+    libraries = sorted(importers.keys() - stems.values())
+    # If one of these is Python 2, all are.
+    kin = {file, *importers[stems[file]], *(name for name in sources if file in importers[stems[name]])}
     order = {"file": file, "sources": list(sources), "seed": seed_of(sources), "cell": CELL, "few": FEW}
     cases = {} if calls is None else {"calls": [vars(call) for call in calls]}
     files = {
         **dict.fromkeys(filter(is_submit, given), "from submit import submit"),
         **sources,
-        ".linlab/job.json": to_json({**order, **cases, "most_calls": MOST_CALLS}, indent=None),
+        ".linlab/job.json": to_json(
+            {**order, **cases, "kin": sorted(kin), "most_calls": MOST_CALLS}, indent=None
+        ),
     }
-    imports = set(re.findall(r"^[ \t]*(?:import|from)[ \t]+(\w+)", "\n".join(sources.values()), re.M))
-    own = {PurePosixPath(name).stem for name in sources}
     return Job(
         {name: text.encode(errors="surrogatepass") for name, text in files.items()},
         folder=str(PurePosixPath(file).parent),
@@ -66,7 +72,7 @@ def job(file: str, sources: Mapping[str, str], calls: Sequence[Call] | None, giv
         preload=(
             "numpy",
             "numpy.random",
-            *(name for library in sorted(imports - own) for name in SLOW_LIBRARIES.get(library, ())),
+            *(name for library in libraries for name in SLOW_LIBRARIES.get(library, ())),
         ),
     )
 

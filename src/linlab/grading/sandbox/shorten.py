@@ -30,14 +30,12 @@ def shortened(text: str, cut_off: bool) -> str:
         end = start + len(list(group))
         if repeated and cut_off and end == len(lines):
             kept += [*lines[start : start + ENDLESS_HEAD], GAP]
+        elif repeated and end - start > RUN_HEAD + RUN_TAIL:
+            kept += [*lines[start : start + RUN_HEAD], GAP, *lines[end - RUN_TAIL : end]]
         else:
-            kept += _ends(lines[start:end], RUN_HEAD, RUN_TAIL) if repeated else lines[start:end]
+            kept += lines[start:end]
         start = end
     text = "\n".join([*(line if len(line) <= WIDTH else GAP for line in kept), ""])
     if len(text) <= HEAD + TAIL:
         return text
     return text[: text.rindex("\n", 0, HEAD) + 1] + GAP + text[text.index("\n", -TAIL) :]
-
-
-def _ends(lines: list[str], head: int, tail: int) -> list[str]:
-    return lines if len(lines) <= head + tail else [*lines[:head], GAP, *lines[-tail:]]

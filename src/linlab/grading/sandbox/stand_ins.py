@@ -14,9 +14,9 @@ DRAWING = """
     pbaspect pcolor pie plot plot3 plotpc plotpv print quiver quiver3 rectangle refline rotate3d saveas
     savefig scatter scatter3 semilogx semilogy set sgtitle shading shg stairs stem subplot subtitle suptitle
     surf text tiledlayout title uistack view waitbar waitforbuttonpress xlabel xline xticklabels xticks ylabel
-    yline yticklabels yticks yyaxis zlabel zoom
+    yline yticklabels yticks yyaxis zlabel zoom @linlab_blank/horzcat @linlab_blank/vertcat
 """
-WITHOUT_EFFECT = "cd pkg writecell writematrix writetable xlswrite"
+WITHOUT_EFFECT = "cd pkg writecell writematrix writetable xlswrite @linlab_blank/delete @linlab_blank/display"
 TAKE_TEXT = """
     char csvread disp display fopen fprintf importdata ismember num2str sprintf str2double strcat strcmp
     strcmpi strjoin
@@ -94,6 +94,7 @@ FORMULAS = {
     "categories(labels)": "unique(cellstr(labels))",
     "table2array(T)": "T{:, :}",
     "head(T, n = 8)": "T(1:min(n, size(T, 1)), :)",
+    "@linlab_blank/subsasgn(blank, varargin)": "blank",
     "@string/eq(a, b)": "strcmp(cellstr(string(a)), cellstr(string(b)))",
     "@string/ne(a, b)": "~(a == b)",
     "@string/unique(a)": "string(unique(cellstr(a)))",

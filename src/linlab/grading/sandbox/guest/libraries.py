@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import collections
-import collections.abc
 import os
 import random
 import sys
@@ -30,8 +28,6 @@ class Libraries:
             "torch": lambda torch: torch.manual_seed(seed),
         }
         self.watched: set[type] = set()
-        for name in ("Iterable", "Mapping", "Sequence", "Callable"):  # until Python 3.10
-            setattr(collections, name, getattr(collections.abc, name))
 
     def adapt(self) -> None:
         for name in [name for name in self.waiting if name in sys.modules]:

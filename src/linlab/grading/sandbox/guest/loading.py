@@ -44,7 +44,7 @@ class Loader:
         self.needed: dict[tuple[str, str], list[Any]] = {}
         self.lacking: dict[str, ImportError] = {}
         self.adapt = adapt
-        self.python_2 = any(python2.is_written_in(list(self._cells(file))) for file in self._kin(job["file"]))
+        self.python_2 = any(python2.is_written_in(list(self._cells(file))) for file in job["kin"])
         self.builtins = {
             **vars(builtins),
             **hooks,
@@ -55,18 +55,6 @@ class Loader:
         folders = [str((home / name).parent) for name in (job["file"], *self.sources)]
         sys.path[:] = [folders[0], *sys.path, *dict.fromkeys(folders[1:])]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
-
-    def _kin(self, file: str) -> list[str]:
-        """The file, those that it imports, and those that import it."""
-        imported = {
-            name: set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^[ \t]*(?:import|from) .*", source))))
-            for name, source in self.sources.items()
-        }
-        return [
-            name
-            for name in self.sources
-            if name == file or Path(name).stem in imported[file] or Path(file).stem in imported[name]
-        ]
 
     def _import(self, name: str, *rest: Any, **options: Any) -> Any:
         """Importing a library is free. A helper module is the student's own work, and is not."""

@@ -1,4 +1,4 @@
-"""What pandas 0, 1 and 2 allowed and later versions refuse or, worse, pass over in silence."""
+"""What pandas 1 and 2 allowed and later versions refuse or, worse, pass over in silence."""
 
 from __future__ import annotations
 
@@ -18,12 +18,9 @@ def restore(pd: Any) -> None:
     version = int(pd.__version__.partition(".")[0])
     gone = {
         "as_matrix": lambda table, columns=None: (table if columns is None else table[columns]).values,
-        "get_values": lambda table: table.values,
-        "iteritems": lambda table: table.items(),
         "applymap": lambda table, function: table.map(function),
         "ravel": lambda table: table.values.ravel(),
         "append": _append,
-        "ix": property(_LabelsOrPositions),
     }
     for kind in (pd.DataFrame, pd.Series):
         for name in gone.keys() - set(dir(kind)):
@@ -42,7 +39,6 @@ def _as_version_2(pd: Any) -> None:
         around(pd, name, _reading)
     for kind in (pd.DataFrame, pd.Series):
         around(kind, "replace", _replacing)
-        around(kind, "fillna", _filling)
         for name in ("values", "to_numpy", "__array__"):
             around(kind, name, _writeable)
     around(pd.DataFrame, "__getitem__", _remembering_the_frame)
@@ -50,27 +46,6 @@ def _as_version_2(pd: Any) -> None:
     for name in ("__setitem__", *IN_PLACE):
         around(pd.Series, name, _changing_the_frame)
     around(pd.core.indexing._LocationIndexer, "__setitem__", _changing_the_frame)
-
-
-class _LabelsOrPositions:
-    """`.ix`: whole numbers are positions, except on an axis that is labelled with whole numbers."""
-
-    def __init__(self, table: Any) -> None:
-        self.table = table
-
-    def _labels(self, key: Any) -> Any:
-        labels = []
-        for axis, part in zip(self.table.axes, key if isinstance(key, tuple) else [key]):
-            with suppress(IndexError, TypeError):  # they are labels already
-                part = part if axis.dtype.kind in "iu" else axis[part]
-            labels.append(part)
-        return tuple(labels) if len(labels) > 1 else labels[0]
-
-    def __getitem__(self, key: Any) -> Any:
-        return self.table.loc[self._labels(key)]
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        self.table.loc[self._labels(key)] = value
 
 
 def _append(table: Any, other: Any, ignore_index: bool = False, **options: Any) -> Any:
@@ -102,12 +77,6 @@ def _replacing(replace: Method, /, table: Any, *given: Any, **options: Any) -> A
     if not options.get("inplace"):
         return result.infer_objects()
     return table._update_inplace(table.infer_objects())
-
-
-def _filling(fill: Method, /, table: Any, *given: Any, method: str = "", **options: Any) -> Any:
-    if method:
-        return (table.ffill if method in ("ffill", "pad") else table.bfill)(**options)
-    return fill(table, *given, **options)
 
 
 def _writeable(method: Method, /, *given: Any, **options: Any) -> Any:

@@ -14,11 +14,8 @@ MOST_HELD, LONGEST = 200, 2_000_000
 
 
 def send(record: dict[str, Any]) -> None:
-    # Half a character in a name or a message would make the whole record invalid.
-    text = (
-        json.dumps(record, ensure_ascii=False).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    )
-    os.write(RECORDS, f"\n{text}\n".encode())
+    # Half a character in a name or a message becomes a question mark.
+    os.write(RECORDS, f"\n{json.dumps(record, ensure_ascii=False)}\n".encode(errors="replace"))
 
 
 class Outbox:

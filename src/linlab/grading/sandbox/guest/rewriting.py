@@ -40,7 +40,7 @@ class OptionalImports(ast.NodeTransformer):
 
 
 class BeforeLoops(ast.NodeTransformer):
-    """Show the variables before each outermost loop. A later call of a function pays only for its count."""
+    """Show the variables before each outermost loop. A later call of a function pays only for a look-up."""
 
     def __init__(self, look: str = "__looping__('')") -> None:
         self.look, self.loops = look, False
@@ -50,8 +50,8 @@ class BeforeLoops(ast.NodeTransformer):
         if not _is_compiled(node):
             inside.generic_visit(node)
         if inside.loops:
-            entering = _statement(f"__scope__ = __entering__({node.name!r})", node)
-            node.body.insert(ast.get_docstring(node) is not None, entering)
+            entering = f"__scope__ = {node.name!r} not in __seen__ and __entering__({node.name!r})"
+            node.body.insert(ast.get_docstring(node) is not None, _statement(entering, node))
         return node
 
     def visit_For(self, node: ast.For | ast.While) -> list[ast.stmt]:
@@ -74,7 +74,9 @@ class ReportLocals(ast.NodeTransformer):
         if not node.args.args:  # a main program
             Snapshots().generic_visit(node)
         loops = any(isinstance(inner, LOOPS) for inner in ast.walk(node))
-        report = _statement(f"__returning__({node.name!r}, {self.most_calls[loops]})", node)
+        report = _statement(
+            f"{node.name!r} in __busy__ or __returning__({node.name!r}, {self.most_calls[loops]})", node
+        )
         docstring = int(ast.get_docstring(node) is not None)
         node.body[docstring:] = [ast.Try(node.body[docstring:] or [ast.Pass()], [], [], [report])]
         return node

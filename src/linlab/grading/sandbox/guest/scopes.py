@@ -20,7 +20,9 @@ class Scopes:
     def __init__(self, few: int) -> None:
         self.few, self.snapshots_left = few, SNAPSHOTS
         self.visits: Counter[str] = Counter()
+        self.busy: set[str] = set()
         self.hooks = {
+            "__busy__": self.busy,
             "__returning__": self.returning,
             "__snapshot__": self.snapshot,
             "__passes__": self.passes,
@@ -30,6 +32,7 @@ class Scopes:
         """The name of this visit's scope. A place that is visited very often holds steps, not results."""
         self.visits[place] = count = self.visits[place] + 1
         if count == most + 1:
+            self.busy.add(place)
             send({"busy": place})
         return f"{place}#{count}" if count <= most else ""
 
@@ -41,12 +44,7 @@ class Scopes:
         if (scope := self._visit(f"@{line}", self.few)) and self.snapshots_left:
             self.snapshots_left -= 1
             variables = numbers_in((frame or sys._getframe(1)).f_locals, SNAPSHOT_NUMBERS)
-            send(
-                {
-                    "scope": scope,
-                    "variables": [each for each in variables if len(each[2]) <= SNAPSHOT_NUMBERS],
-                }
-            )
+            send({"scope": scope, "variables": variables})
 
     def passes(self, line: int, items: Any) -> Any:
         """The items of a `for`. Past the first few, nothing stands between the loop and them."""
@@ -67,23 +65,27 @@ class Firsts:
 
     def __init__(self, few: int) -> None:
         self.few, self.room = few, FIRST_CHARACTERS
-        self.calls: dict[str, int] = {}
+        self.calls: Counter[str] = Counter()
+        self.seen: set[str] = set()
         self.held: dict[str, Variables] = {}
-        self.hooks = {"__entering__": self.entering, "__looping__": self.looping}
+        self.hooks = {"__seen__": self.seen, "__entering__": self.entering, "__looping__": self.looping}
 
     def entering(self, function: str) -> str:
-        """The name of this call's scope, if it is among the first."""
-        self.calls[function] = count = self.calls.get(function, 0) + 1
-        return f"{function}#{count}" if count <= self.few and self.room > 0 else ""
+        """The name of this call's scope. After the first few calls, the function no longer asks."""
+        self.calls[function] += 1
+        if self.calls[function] == self.few or self.room <= 0:
+            self.seen.add(function)
+        return f"{function}#{self.calls[function]}"
 
     def looping(self, scope: str) -> None:
         frame, held = sys._getframe(1), self.held.setdefault(scope, [])
         used = {name: frame.f_globals.get(name) for name in frame.f_code.co_names}
         for variable in numbers_in({**used, **frame.f_locals}, FIRST_NUMBERS):
-            if self.room > 0 and len(variable[2]) <= FIRST_NUMBERS and variable not in held:
+            if self.room > 0 and variable not in held:
                 held.append(variable)
                 self.room -= len(repr(variable))
 
     def flush(self) -> None:
         send({"firsts": self.held})
-        self.calls, self.held, self.room = {}, {}, FIRST_CHARACTERS
+        self.calls, self.held, self.room = Counter(), {}, FIRST_CHARACTERS
+        self.seen.clear()

@@ -21,14 +21,14 @@ LOOKED_AT = WIDTH * NUMBERS + WIDTH
 
 
 def numbers_in(namespace: dict[str, Any], longest: float = math.inf) -> Variables:
-    """A variable with more than `longest` items is not looked into."""
+    """A variable with more than `longest` items is not looked into, and no longer array is kept."""
     found: Variables = []
     room = 10 * NUMBERS
     for name, value in list(namespace.items()):
         with suppress(Exception):  # the objects are the student's, and may do anything
             if not name.startswith("__") and length_hint(value) <= longest:
                 for label, shape, values in islice(_arrays(name, value, DEPTH), VARIABLES - len(found)):
-                    if len(values) <= max(room, WIDTH):
+                    if len(values) <= min(longest, max(room, WIDTH)):
                         found.append((label[:80], shape, values))
                         room -= len(values)
     return found

@@ -1,2 +1,0 @@
-function delete(varargin)
-end

@@ -1,2 +1,0 @@
-function display(varargin)
-end

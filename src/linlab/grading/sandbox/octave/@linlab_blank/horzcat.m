@@ -1,3 +1,0 @@
-function blank = horzcat(varargin)
-  blank = linlab_blank();
-end

@@ -1,2 +1,0 @@
-function blank = subsasgn(blank, varargin)
-end

@@ -1,3 +1,0 @@
-function blank = vertcat(varargin)
-  blank = linlab_blank();
-end
