@@ -7,10 +7,21 @@ from linlab.support.errors import Inapplicable, InputError
 
 if TYPE_CHECKING:
     from linlab.api import fit, separability
+    from linlab.grading.diagnosis.mistakes import mistake
     from linlab.plugins import figure, method, study
     from linlab.support.plugins import load_plugins
 
-__all__ = ["Inapplicable", "InputError", "figure", "fit", "load_plugins", "method", "separability", "study"]
+__all__ = [
+    "Inapplicable",
+    "InputError",
+    "figure",
+    "fit",
+    "load_plugins",
+    "method",
+    "mistake",
+    "separability",
+    "study",
+]
 
 # Loaded on first use, so that `linlab --help` does not wait for NumPy.
 _HOMES = {
@@ -18,6 +29,7 @@ _HOMES = {
     "separability": "linlab.api",
     "method": "linlab.plugins",
     "figure": "linlab.plugins",
+    "mistake": "linlab.grading.diagnosis.mistakes",
     "study": "linlab.plugins",
     "load_plugins": "linlab.support.plugins",
 }

@@ -10,10 +10,9 @@ from collections import Counter
 from pathlib import Path
 
 from linlab.grading.assignment import Assignment
-from linlab.grading.marking.marker import files_in
 from linlab.support.settings import read_yaml
 from tests.grading.generated.answers import KINDS, assignments, hand_ins
-from tests.grading.marking.bench import marker_of
+from tests.grading.marking.bench import files_in, marker_of
 
 SCRIPTS = Path(__file__).parent / "scripts"
 EXPECTED = read_yaml(SCRIPTS / "expected.yaml")
@@ -44,12 +43,13 @@ def marked_script(name, folder, markers):
 
 
 def is_as_expected(name, marked):
-    expected = EXPECTED[name]
-    if expected["review"]:
-        return marked.status == "review"
-    tasks = [task.task for task in marked.tasks if task.status == "graded"]
-    found = (marked.status, set(marked.diagnoses))
-    return found == ("graded", set(expected["diagnoses"])) and set(expected["tasks"]) <= set(tasks)
+    """A task is final and as labelled, or it waits for a person. One that is right never waits."""
+    expected, tasks = EXPECTED[name], {task.task: task for task in marked.tasks}
+    done = [tasks.pop(task) for task in expected["tasks"]]
+    named = {found.name for task in done for found in task.diagnoses}
+    final = all(task.status == "graded" for task in done)
+    others_wait = all(task.status == "review" for task in tasks.values())
+    return others_wait and (named == set(expected["diagnoses"]) if final else bool(expected["diagnoses"]))
 
 
 def main(seed, count, folder):

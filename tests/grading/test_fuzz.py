@@ -197,7 +197,7 @@ def test_matlab_keeps_its_lines(effort):
 
 def test_an_error_with_odd_characters_is_reported():
     marked = mark(marker(), {"main.py": r'raise ValueError("a\ud83d\ude22 b\ud83d c\0\x1b.")'})
-    assert outcome(marked) == ("graded", 0, ["crashed"])
+    assert outcome(marked) == ("review", 0, ["crashed"])
     assert marked.tasks[0].diagnoses[0].text["en"].endswith("ValueError: a😢 b\ufffd c  .")
 
 

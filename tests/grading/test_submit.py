@@ -111,7 +111,7 @@ def test_no_digit_is_lost(language, home):
     numbers = (chance.normal(size=3000) * 10.0 ** chance.integers(-300, 300, 3000)).tolist()
     source = FIRST[language].replace("[1, 2]", str(numbers)).replace("[1 2]", str(numbers))
     home(language, source + "\nsubmit()")
-    read = read_answers({"answers.json": home.answers}, ["batch"]).by_task["batch"]
+    read = read_answers({"answers.json": home.answers}, ["batch"]).by_task["batch"][0]
     assert read.weights.values.tolist() == numbers
     assert list(map(float, graded(language, source).declared["batch"]["weights"])) == numbers
 

@@ -7,7 +7,10 @@ from pathlib import Path
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignment", type=Path, metavar="ASSIGNMENT", help="The handout's assignment.yaml.")
     parser.add_argument(
-        "submission", type=Path, metavar="SUBMISSION", help="Your answers file or program, or their folder."
+        "submission",
+        type=Path,
+        metavar="SUBMISSION",
+        help="What you will hand in: a file, a folder or a zip.",
     )
 
 
@@ -16,6 +19,6 @@ def run(args: Namespace) -> int:
     from linlab.grading.assignment import Assignment
     from linlab.grading.self_check import self_check
 
-    checked = self_check(Assignment.load(args.assignment), args.submission)
+    checked = self_check(Assignment.load(args.assignment, trusted=False), args.submission)
     print(*checked.lines, sep="\n")
     return 0 if checked.ready else 1

@@ -32,6 +32,10 @@ def run(args: argparse.Namespace) -> None:
     inputs = {what: getattr(args, what) for what in ("submissions", "roster", "overrides", "sheet")}
     if out.resolve().is_relative_to(args.submissions.resolve()):
         raise InputError(f"-o {out} lies within {args.submissions}, where it would pass for a student.")
+    if args.assignment.resolve().is_relative_to(args.submissions.resolve()):
+        raise InputError(
+            f"{args.assignment} lies among the hand-ins, so it may be a student's. Name your own."
+        )
     assignment = Assignment.load(args.assignment)
     if args.overrides:  # a slip is reported before the class is marked
         Overrides.load(args.overrides, assignment)

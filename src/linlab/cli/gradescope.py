@@ -33,4 +33,8 @@ def run(args: Namespace) -> None:
     told = (
         f"Upload {args.output} as the assignment's autograder. It holds the class's data, so keep it private."
     )
+    if assignment.environment:
+        told += (
+            "\nPrograms run in linlab's environment there. Add what they need to the zip's requirements.txt."
+        )
     print(told, *ledger.notes, *ledger.news, sep="\n")

@@ -12,12 +12,12 @@ from linlab.core.model import Model
 from linlab.core.samples import Floats, Samples
 from linlab.grading.assignment import Assignment
 from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.result import Result
 from linlab.grading.diagnosis.search import explain
 from linlab.grading.evidence.answers.answer import Answer
 from linlab.grading.evidence.answers.written import Written
 from linlab.grading.issuing.cases import Cases
-from linlab.grading.marking.marks import marked_task
-from linlab.grading.marking.result import Result
+from linlab.grading.scoring.marks import marked_task
 
 MOSTLY = 0.75  # of a task's samples; data that holds this share of them is much the same data
 STEPS_TRIED = 4
@@ -88,7 +88,9 @@ def _shown(run: PublicRun, case: Case, related: bool) -> Iterator[Answer]:
 
 def _earns(assignment: Assignment, name: str, case: Case, answer: Answer, related: bool) -> bool:
     found = explain(case, answer, guess_slips=related)
-    if case.endless and not (related or found.hit):  # such a task allows so many errors that any line may do
+    if case.endless and not (
+        related or found.match
+    ):  # such a task allows so many errors that any line may do
         return False
     marks = {mark.name: mark for mark in marked_task(name, assignment, case, Result(answer, found)).marks}
     valid = 0 < marks["validity"].possible <= marks["validity"].earned

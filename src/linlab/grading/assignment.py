@@ -8,10 +8,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PositiveFloat, PrivateAttr, field_validator, model_validator
 
 from linlab.core.method import Method
-from linlab.grading.mistakes import MISTAKES
+from linlab.grading.diagnosis.mistakes import MISTAKES, OWN
+from linlab.grading.issuing.places import Places
 from linlab.methods import create
-from linlab.readers.source import Source
+from linlab.readers.source import Names, Source
 from linlab.support.errors import InputError, suggest
+from linlab.support.plugins import load_plugins
 from linlab.support.settings import Settings, read_yaml
 
 FORMAT = 1
@@ -83,6 +85,8 @@ class Task(Settings):
     classify: tuple[tuple[float, ...], ...] = ()
     """For a model without weights: the points whose `predictions` are asked. Unset: handouts pick some."""
 
+    _own_mistakes: tuple[str, ...] = PrivateAttr(())
+
     @field_validator("require", mode="before")
     @classmethod
     def _listed(cls, given: Any) -> Any:
@@ -93,6 +97,11 @@ class Task(Settings):
     def _method_exists(self) -> Self:
         self.reference_method()
         return self
+
+    @property
+    def own_mistakes(self) -> tuple[str, ...]:
+        """Those of this assignment's plugins. A process may have loaded another's too."""
+        return self._own_mistakes
 
     def reference_method(self) -> Method:
         """The method with the course's defaults for the settings left out."""
@@ -112,6 +121,12 @@ class Assignment(Settings):
     """An example's published stand-in for the course secret."""
     time_limit: Annotated[float, Field(gt=0, le=600)] = 5.0
     """Seconds of CPU for one script, or one call of a function."""
+    environment: str | None = None
+    """The Python environment that programs run in: a venv or a conda prefix. Unset: linlab's own."""
+    plugins: Names = Field(default=[])
+    """Python files with methods and mistakes of your own."""
+    withheld: tuple[str, ...] = ()
+    """In a handout: the tasks whose method is the teacher's own, and has a stand-in there."""
     shares: Shares = Shares()
     deductions: dict[str, Share] = Field(default_factory=dict)
     """By mistake, as a share of the task's points."""
@@ -121,14 +136,17 @@ class Assignment(Settings):
     _path: Path = PrivateAttr(Path("assignment.yaml"))
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        return cls.of(read_yaml(path), path)
+    def load(cls, path: Path, trusted: bool = True) -> Self:
+        """The plugins of a file that is not `trusted` to be the teacher's are never run."""
+        given = read_yaml(path)
+        return cls.of(given if trusted or not isinstance(given, Mapping) else {**given, "plugins": []}, path)
 
     @classmethod
     def of(cls, given: Any, path: Path) -> Self:
         if isinstance(given, Mapping):
             if isinstance(given.get("format"), int) and given["format"] > FORMAT:
                 raise InputError(f"{path} was written for a newer linlab. Upgrade linlab to open it.")
+            load_plugins(_plugin_files(given.get("plugins"), path))
             if isinstance(datasets := given.get("datasets"), Mapping):
                 parsed = {
                     name: _dataset(entry, f"{path}: datasets.{name}") for name, entry in datasets.items()
@@ -136,6 +154,10 @@ class Assignment(Settings):
                 given = {**given, "datasets": parsed}
         assignment = cls.parse(given, path)
         assignment._path = path.absolute()
+        files = {file.resolve() for file in assignment.plugin_files()}
+        own = tuple(name for name, plugin in OWN.plugins.items() if Path(plugin.path).resolve() in files)
+        for task in assignment.tasks.values():
+            task._own_mistakes = own
         return assignment
 
     @model_validator(mode="after")
@@ -189,11 +211,27 @@ class Assignment(Settings):
         """Whether its answers must still be kept from students."""
         return not (self.closed or self.example)
 
+    def plugin_files(self) -> list[Path]:
+        return _plugin_files(self.plugins, self.path)
+
     def data_files(self) -> list[Path]:
         sources = [source for source in self.datasets.values() if isinstance(source, Source)]
         return sorted(
             {Path(os.path.normpath(self.folder / file)) for source in sources for file in source.files()}
         )
+
+
+def _plugin_files(named: Any, path: Path) -> list[Path]:
+    """The course's, and then the assignment's own."""
+    places, files = Places.of(path), list[Path]()
+    listing = places.root / "config.yaml"
+    config = read_yaml(listing) if places.in_course and b"plugins" in listing.read_bytes() else None
+    for folder, names in [
+        (places.root.parent, isinstance(config, Mapping) and config.get("plugins")),
+        (path.parent, named),
+    ]:
+        files += [folder / str(name) for name in (names if isinstance(names, list) else [names]) if name]
+    return files
 
 
 def _dataset(entry: Any, where: str) -> Source | Personal:

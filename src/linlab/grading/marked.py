@@ -1,7 +1,7 @@
 """What marking one hand-in yields. Everything outside the `teacher` fields may be shown to that student."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -55,8 +55,8 @@ class TaskEvidence(Record):
     notes: list[Text] = []
     other_student: str | None = None
     """Whose data the answer fits, with `other-data`."""
-    unexplained: dict[str, Any] | None = None
-    """The answer that nothing reproduced, kept to try on the rest of the class's data."""
+    cells: list[str] = []
+    """With `data-typo`, each cell that differs, in words."""
 
 
 class MarkedTask(Record):

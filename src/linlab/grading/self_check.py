@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from linlab.grading.assignment import Assignment
 from linlab.grading.diagnosis.case import Case
+from linlab.grading.intake.students import Student
+from linlab.grading.intake.unpacking import unpack_lone
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.marked import MarkedTask
 from linlab.grading.marking.bounded import BoundedMarker
-from linlab.grading.marking.marker import UNFILLED, Marker, files_in
-from linlab.grading.marking.verdicts import NO_RESULT
+from linlab.grading.marking.marker import Marker
+from linlab.grading.scoring.hand_in import BY_EYE
+from linlab.grading.scoring.verdicts import NO_RESULT
 from linlab.support.errors import InputError
 from linlab.support.wording import Text, say
 
@@ -36,16 +40,19 @@ def self_check(assignment: Assignment, submission: Path) -> Checked:
     marker.cases.prepare([])
     cases = {name: marker.cases.of(name, None) for name in assignment.tasks}
     for case in filter(_hides_verdict, cases.values()):
-        case.separable, case.endless = False, case.seeks_no_errors or case.endless
-    with BoundedMarker(marker) as bounded:
-        marked = bounded.mark("", files_in(submission))
-    nothing = all(task.status == "missing" for task in marked.tasks) and UNFILLED not in marked.teacher
-    if not marked.tasks or (marked.teacher and nothing):
-        why = [text[language] for text in marked.remarks or marked.teacher] or ["It holds no files."]
-        raise InputError(f"{submission}: {' '.join(why)}")
-    lines, ready = [remark[language] for remark in marked.remarks], not marked.remarks
+        case.separable, case.endless = False, case.family.seeks_no_errors or case.endless
+    student = Student(student="", number="")
+    with TemporaryDirectory() as unpacked, BoundedMarker(marker) as bounded:
+        unpack_lone(student, submission, Path(unpacked))
+        marked = bounded.mark_student(student, Path(unpacked))
+    if marked.status == "unreadable" or BY_EYE in marked.teacher:
+        raise InputError(
+            f"{submission}: {' '.join(text[language] for text in marked.remarks or marked.teacher)}"
+        )
+    remarks = marked.remarks + (marked.teacher if marked.not_run else [])
+    lines, ready = [remark[language] for remark in remarks], not remarks
     for task in marked.tasks:
-        about_verdict = _hides_verdict(case := cases[task.task])
+        about_verdict = _hides_verdict(case := cases[task.task]) or task.task in assignment.withheld
         found = _whatever_the_verdict(task, case) if about_verdict else _problems(task)
         problems = list(dict.fromkeys(text[language] for text in found))
         ready &= not problems
@@ -87,7 +94,12 @@ def _whatever_the_verdict(marked: MarkedTask, case: Case) -> Iterator[Text]:
     if marked.handed_in is None and marked.separable is not None:
         if marked.separable or not case.verdict_may_answer:
             yield NO_RESULT
-    elif marked.errors and case.seeks_no_errors and case.verdict_may_answer and marked.separable is not False:
+    elif (
+        marked.errors
+        and case.family.seeks_no_errors
+        and case.verdict_may_answer
+        and marked.separable is not False
+    ):
         N = len(case.samples)
         yield say(
             f"Samples wrong or on the boundary: {marked.errors} of {N}. "

@@ -124,7 +124,8 @@ class GradingPlan:
         """The teacher's files are watched through stamps, not as inputs: Snakemake would miss a file that
         is replaced by an older one or changed within a folder, and take a brace in a name for a wildcard."""
         found = {what: self.find(name, what) for what in inputs}
-        own = [self.files[name], *map(os.path.relpath, self.assignments[name].data_files())]
+        assignment = self.assignments[name]
+        own = [self.files[name], *map(os.path.relpath, assignment.data_files() + assignment.plugin_files())]
         stamps = [stamp(str(path)) for path in [*own, *found.values()] if path]
         settings |= {"file": str(self.files[name]), "out": str(self.out(name))}
         return spec(
@@ -155,7 +156,10 @@ class GradingPlan:
     def mark(self, wildcards: Wildcards) -> str:
         name = self.names[wildcards.assignment]
         code = code_digest("linlab.pipeline.jobs.marking", *self._methods(name))
-        return self._spec(name, undone=_installed(), marker=code, part=int(wildcards.part), parts=PARTS)
+        assignment = self.assignments[name]
+        code += "".join(f"+{crc32(file.read_bytes())}" for file in assignment.plugin_files())
+        installed = _installed(assignment.folder / assignment.environment if assignment.environment else None)
+        return self._spec(name, undone=installed, marker=code, part=int(wildcards.part), parts=PARTS)
 
     def export(self, wildcards: Wildcards) -> str:
         name = self.names[wildcards.assignment]
@@ -176,9 +180,12 @@ def templates() -> list[str]:
 
 
 @cache
-def _installed() -> int:
+def _installed(environment: Path | None) -> int:
     """Changes once Octave or a library is there that students' programs lacked."""
-    found = sorted(path.name for path in Path(sysconfig.get_path("purelib")).glob("*.dist-info"))
+    folders = (
+        environment.glob("lib/python*/site-packages") if environment else [sysconfig.get_path("purelib")]
+    )
+    found = sorted(path.name for each in folders for path in Path(each).glob("*.dist-info"))
     return crc32(repr([bool(shutil.which("octave-cli")), found]).encode())
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from linlab.grading.assignment import Assignment
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.issuing.points import choose_points
-from linlab.grading.marking.marker import Marker, files_in
+from linlab.grading.marking.marker import Marker
 from tests.textbook import ROOT
 
 BATCH = {"update": "batch", "rate": 1, "init": "zeros"}
@@ -58,6 +58,12 @@ def marker_of(assignment, seed="test"):
     issue = Issue.of(assignment, seed)
     choose_points(issue, list(assignment.tasks), [])
     return Marker(issue)
+
+
+def files_in(path):
+    """Of a folder, or a lone file."""
+    files = sorted(filter(Path.is_file, path.rglob("*")))
+    return {file.relative_to(path).as_posix(): file for file in files} or {path.name: path}
 
 
 def mark(marker, files, student="ann"):

@@ -139,7 +139,6 @@ def test_other_files_neither_answer_nor_get_in_the_way():
     files = {"data.csv": "x,y\n1,2", "notes.txt": "batch is: {hard", "answers.yaml": f"batch: {A}"}
     assert outcome(mark(marker(), files)) == ("graded", 10, [])
     assert outcome(mark(marker(), {"report.pdf": "%PDF"})) == ("review", 0, [])
-    assert outcome(mark(marker(), {})) == ("missing", None, [])
 
 
 def test_two_files_that_disagree_go_to_review():

@@ -1,6 +1,6 @@
 import pytest
 
-from linlab.grading.mistakes import MISTAKES
+from linlab.grading.diagnosis.mistakes import MISTAKES
 from linlab.support.errors import InputError
 from tests.grading.marking.bench import content, load, marker_of, textbook
 from tests.textbook import ROOT

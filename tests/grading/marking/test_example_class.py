@@ -1,13 +1,12 @@
 import pytest
 
 from linlab.grading.assignment import Assignment
+from linlab.grading.diagnosis.mistakes import MISTAKES
 from linlab.grading.marked import Marked
-from linlab.grading.marking.marker import files_in
-from linlab.grading.marking.other_data import settled
-from linlab.grading.mistakes import MISTAKES
-from tests.grading.marking.bench import conventions, marker_of
+from tests.grading.marking.bench import conventions, files_in, marker_of
 from tests.textbook import ROOT
 
+ELSEWHERE = {"wrong-scatter", "no-test"}  # see test_families.py
 CLASS = ROOT / "data" / "example-class"
 
 
@@ -17,8 +16,9 @@ def marked():
     for name, folder in [("perceptron", "submissions"), ("discriminants", "discriminants")]:
         assignment = Assignment.load(ROOT / "config" / "assignments" / f"{name}.yaml")
         marker = marker_of(assignment, assignment.secret or "")
-        each = [marker.mark(path.name, files_in(path)) for path in sorted((CLASS / folder).iterdir())]
-        records += [settled(record, [record.student for record in each], marker.cases) for record in each]
+        paths = sorted((CLASS / folder).iterdir())
+        marker.classmates.students = [path.name for path in paths]
+        records += [marker.mark(path.name, files_in(path)) for path in paths]
     return {record.student: record for record in records}
 
 
@@ -31,7 +31,7 @@ def test_each_student_shows_what_the_readme_says(marked):
 
 
 def test_every_mistake_and_convention_is_shown(marked):
-    assert {name for record in marked.values() for name in record.diagnoses} == set(MISTAKES)
+    assert {name for record in marked.values() for name in record.diagnoses} == set(MISTAKES) - ELSEWHERE
     assert set().union(*map(conventions, marked.values())) >= {
         *(
             "bias-last",
@@ -47,7 +47,6 @@ def test_every_mistake_and_convention_is_shown(marked):
             "ridge",
             "transposed",
             "own-init",
-            "own-start",
             "own-step-and-tolerance",
             "declared-edits",
         ),

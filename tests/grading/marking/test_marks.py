@@ -68,10 +68,14 @@ def test_optional_items_count_only_where_required():
     assert outcome(answer(marker(require=["separable"]), A, **wrong)) == ("graded", 8, ["wrong-conclusion"])
 
 
-def test_a_made_up_solution_earns_validity_alone_unless_the_start_is_free():
+def test_a_made_up_solution_earns_validity_alone():
     made_up = [30, -28.11, 31]
     assert outcome(answer(marker(), made_up)) == ("review", 4, ["unexplained"])
-    assert outcome(answer(marker(settings={"update": "batch"}), made_up)) == ("graded", 10, [])
+    assert outcome(answer(marker(settings={"update": "batch", "rate": 1}), made_up)) == (
+        "review",
+        4,
+        ["unexplained"],
+    )
 
 
 def test_an_odd_multiple_of_a_rare_way_needs_four_digits():

@@ -6,7 +6,6 @@ from scipy.optimize import linprog
 
 from linlab.cli import main
 from linlab.grading.issuing.handout import handout, key
-from linlab.grading.marking.other_data import settled
 from tests.grading.marking.bench import BATCH, LAB, TRAIN, content, load, mark, marker, marker_of, outcome
 
 OWN = {"per_student": {}}
@@ -62,7 +61,8 @@ def test_a_set_depends_on_the_secret_and_the_id_alone():
 def test_only_the_teacher_learns_whose_data_an_answer_fits():
     own, (ann, bob, *_) = marker(OWN), STUDENTS
     text = f"batch: {np.round(key(own.cases, bob)[0].weights, 4).tolist()}"
-    honest, copied = (settled(mark(own, text, who), STUDENTS, own.cases) for who in (bob, ann))
+    own.classmates.students = STUDENTS
+    honest, copied = (mark(own, text, who) for who in (bob, ann))
     assert outcome(honest) == ("graded", 10, [])
     assert (copied.status, copied.diagnoses, copied.tasks[0].teacher.other_student) == (
         "review",

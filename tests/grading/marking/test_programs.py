@@ -6,10 +6,6 @@ from tests.grading.sandbox.hand_ins import needs_octave
 from tests.textbook import dhs5
 
 MARKERS = {}
-BEYOND_THE_LABEL = {
-    "batch_v2.py": "review",  # the wrong rule for one task, or the wrong classes for another
-    "draw_only.py": "graded",  # its right vector is found among a function's variables
-}
 
 
 def with_function(**task):
@@ -17,11 +13,10 @@ def with_function(**task):
 
 
 def test_a_function_alone_earns_everything_and_an_answers_file_only_validity():
-    assert outcome(mark(with_function(require=["iterations", "separable"]), {"a.py": TRAIN})) == (
-        "graded",
-        10,
-        [],
-    )
+    asking = with_function(require=["iterations", "separable"])
+    assert outcome(mark(asking, {"a.py": TRAIN.replace("return a", "return a, 23")})) == ("graded", 10, [])
+    for returned in ("return a", "return a, 999"):
+        assert outcome(mark(asking, {"a.py": TRAIN.replace("return a", returned)})) == ("review", 9, [])
     assert outcome(answer(with_function(), [34, -30.4, 34.1])) == ("graded", 4, [])
 
 
@@ -29,9 +24,9 @@ def test_a_function_alone_earns_everything_and_an_answers_file_only_validity():
     ("source", "expected"),
     [
         ("def train(X, y): return [34, -30.4, 34.1]", ("review", 4, ["unexplained"])),
-        ("def train(X, y): pass", ("review", 0, ["unexplained"])),
-        ("def train(X, y): return 1 / 0", ("graded", 0, ["crashed"])),
-        ("def train(X, y):\n    while True: pass", ("graded", 0, ["no-stop"])),
+        ("def train(X, y): pass", ("review", 0, [])),
+        ("def train(X, y): return 1 / 0", ("review", 0, ["crashed"])),
+        ("def train(X, y):\n    while True: pass", ("review", 0, ["no-stop"])),
         (TRAIN.replace("<=", "<"), ("graded", 0, ["zero-vector"])),
         (TRAIN.replace("np.zeros", "np.ones"), ("graded", 9, ["wrong-start"])),
         (TRAIN.replace("return a", "return -a[1:], -a[0]"), ("graded", 10, [])),
@@ -74,7 +69,7 @@ def test_an_order_of_ones_own_counts_where_it_can_be_checked():
 def test_nothing_of_the_unseen_data_comes_back():
     source = "def train(X, y):\n    if X[0, 0] != 0.1: raise ValueError(X)\n    return [34, -30.4, 34.1]"
     marked = mark(with_function(), {"a.py": source})
-    assert outcome(marked) == ("graded", 4, ["crashed"])
+    assert outcome(marked) == ("review", 4, ["crashed"])
     assert "ValueError" not in marked.model_dump_json()
 
 
@@ -94,7 +89,4 @@ def test_a_script_shows_the_typo_behind_an_answers_file():
 )
 def test_scripts_written_without_sight_of_the_grader(name, tmp_path):
     marked = marked_script(name, tmp_path, MARKERS)
-    if name in BEYOND_THE_LABEL:
-        assert (marked.status, marked.diagnoses) == (BEYOND_THE_LABEL[name], [])
-    else:
-        assert is_as_expected(name, marked), (outcome(marked), EXPECTED[name])
+    assert is_as_expected(name, marked), (outcome(marked), EXPECTED[name])

@@ -1,1 +1,4 @@
-"""Finding out how an answer came about, by running the same methods as the pipeline."""
+"""From an answer to how it came about: the simplest way of working that, replayed, gives those numbers.
+
+`diagnose` is the way in. `families/` holds what is particular to each family of methods.
+"""

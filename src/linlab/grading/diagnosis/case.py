@@ -1,5 +1,6 @@
 """One task on one set of samples, with every replay that marking it has needed so far."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -14,10 +15,11 @@ from linlab.core.model import Hyperplane
 from linlab.core.models.votes import PairVote, RestVote
 from linlab.core.samples import Floats, Indices, Samples, augment
 from linlab.grading.assignment import Task
-from linlab.grading.diagnosis import conventions
-from linlab.grading.diagnosis.bank import FINAL, Bank, Entry
-from linlab.grading.diagnosis.trial import Brief, Replay, Trial
-from linlab.grading.mistakes import MISTAKES
+from linlab.grading.diagnosis import choices
+from linlab.grading.diagnosis.families import family_of
+from linlab.grading.diagnosis.index import FINAL, Entry, Index
+from linlab.grading.diagnosis.replay import Replay
+from linlab.grading.diagnosis.way import Way
 from linlab.numerics.separation import separating_weights
 
 # Work is counted in passes over a small table, never in seconds, so that marks are the same on any machine.
@@ -28,8 +30,6 @@ USUAL_LIMIT = 1000
 FEW_PASSES = 250
 LONG_DESCENT = 12_000
 FEWEST_PASSES = 5  # for a run that has no natural end
-CORRECTS_ERRORS = {"perceptron", "linear-machine"}
-SEEKS_NO_ERRORS = {*CORRECTS_ERRORS, "relaxation", "ho-kashyap"}
 
 
 class Case:
@@ -38,12 +38,17 @@ class Case:
         self.whole = task.reference_method()
         # For one-vs-rest and pairwise, conventions and mistakes concern the two-class method within.
         self.core: Method = getattr(self.whole, "base", self.whole)
-        fixed = {name for name in self.core.model_fields_set if getattr(self.core, name) != "random"}
-        self.brief = Brief(frozenset(fixed), table or samples)
-        self.plain = Trial(self.core, samples)
+        self.family = family_of(self.core)(self)
+        self.table = table or samples
+        """All classes of the data set."""
+        self.fixed = {name for name in self.core.model_fields_set if getattr(self.core, name) != "random"}
+        # A rate that is set is a fixed increment, so it settles `step` too.
+        settled = self.fixed | choices.NEVER_CHOSEN | ({"step"} if "rate" in self.fixed else set())
+        self.free = type(self.core).model_fields.keys() - settled
+        self.plain = Way(self.core, samples)
         self.is_hyperplane = self.core is self.whole and len(samples.classes) == 2
-        self._banks: dict[object, Bank] = {}
-        self._mistakes: dict[str, list[tuple[Trial, Replay]]] = {}
+        self._indexes: dict[object, Index] = {}
+        self._mistakes: dict[str, list[tuple[Way, Replay]]] = {}
         self._run = lru_cache(maxsize=256)(self._fit)
         self._copy = lru_cache(maxsize=16)(lambda keyed: Case(task, keyed.samples))
 
@@ -61,7 +66,7 @@ class Case:
     def reference(self) -> Replay:
         """With the course's defaults; longer, where a thin margin needs it and no limit is set."""
         replay = self._run(self.core, Keyed(self.samples))
-        thin = self.core is self.whole and self.core.name in CORRECTS_ERRORS and not replay.finished
+        thin = self.core is self.whole and self.family.corrects_errors and not replay.finished
         if thin and self.is_free("max_epochs") and self.separable:
             longer = self.core.model_copy(
                 update={"max_epochs": max(replay.epochs, self.affordable(LONGEST_RUN))}
@@ -83,16 +88,12 @@ class Case:
     @cached_property
     def endless(self) -> bool:
         """Whether the method has no natural end on these samples."""
-        return self.core.name == "lms" or (self.seeks_no_errors and self.reference_errors > 0)
-
-    @property
-    def seeks_no_errors(self) -> bool:
-        return self.core.name in SEEKS_NO_ERRORS
+        return self.family.never_ends or (self.family.seeks_no_errors and self.reference_errors > 0)
 
     @property
     def verdict_may_answer(self) -> bool:
         """Whether "not separable" is a whole answer, should it be true. This does not tell whether it is."""
-        may_not_end = self.core.name == "lms" or self.seeks_no_errors
+        may_not_end = self.family.never_ends or self.family.seeks_no_errors
         return may_not_end and self.is_free("max_epochs") and not self.plain.setting("pocket")
 
     @cached_property
@@ -105,13 +106,13 @@ class Case:
     @cached_property
     def noise(self) -> float:
         """What single precision does to the result, relative to its largest weight."""
-        if self.core.name in CORRECTS_ERRORS:
+        if self.family.corrects_errors:
             return 1e-5
         Y = augment(self.samples.X)
         return float(np.clip(2e-7 * np.linalg.cond(Y.T @ Y), 1e-5, 3e-4))
 
     def is_free(self, setting: str) -> bool:
-        return setting in type(self.core).model_fields and conventions.is_free(setting, self.brief)
+        return setting in self.free
 
     def errors(self, weights: Floats) -> int:
         return int(self.wrong(weights).sum())
@@ -127,21 +128,23 @@ class Case:
         g = augment(samples.X) @ weights.T
         return (g >= g[np.arange(len(g)), samples.y, None] - 1e-14 * np.abs(g).max()).sum(axis=1) != 1
 
-    def replay(self, trial: Trial, limit: int | None = None) -> Replay:
+    def replay(self, way: Way, limit: int | None = None) -> Replay:
         """With a `limit` on the passes, it is one of thousands: only its end is kept, and not for long."""
-        if trial is self.plain:
+        if way is self.plain:
             return self.reference
-        method = trial.method
-        slow = (
-            trial.setting("order") == "restart" and self.core.name not in CORRECTS_ERRORS
-        )  # a pass per update
-        if trial.setting("max_epochs") is None and self.is_free("max_epochs") and (limit or not slow):
+        method = way.method
+        slow = way.setting("order") == "restart" and not self.family.corrects_errors  # a pass per update
+        if way.setting("max_epochs") is None and self.is_free("max_epochs") and (limit or not slow):
             method = method.model_copy(update={"max_epochs": limit or self.patience})
-        keyed = Keyed(trial.prepare(trial.samples) if trial.prepare else trial.samples)
-        replay = self._fit(method, keyed, path=False) if limit else self._run(method, keyed)
-        if trial.alter and replay.weights is not None:
-            path = replay.path and replace(replay.path, weights=trial.alter(replay.path.weights))
-            return replace(replay, weights=trial.alter(replay.weights), path=path)
+        keyed = Keyed(way.prepare(way.samples) if way.prepare else way.samples)
+        if way.rule:
+            passes = getattr(method, "max_epochs", None) or self.patience
+            replay = Replay.of_rule(way.rule(keyed.samples), keyed.samples, passes)
+        else:
+            replay = self._fit(method, keyed, path=False) if limit else self._run(method, keyed)
+        if way.alter and replay.weights is not None:
+            path = replay.path and replace(replay.path, weights=way.alter(replay.path.weights))
+            return replace(replay, weights=way.alter(replay.weights), path=path)
         return replay
 
     def _fit(self, method: Method, keyed: "Keyed", path: bool = True) -> Replay:
@@ -150,9 +153,9 @@ class Case:
 
     @cached_property
     def patience(self) -> int:
-        """Passes after which a trial is given up."""
+        """Passes after which a way is given up."""
         reference = self.reference
-        if self.core.name not in CORRECTS_ERRORS:
+        if not self.family.corrects_errors:
             return max(reference.epochs, self.affordable(LONG_DESCENT))
         if not reference.finished:
             return max(reference.epochs, self.affordable(USUAL_LIMIT))
@@ -166,17 +169,17 @@ class Case:
         return max(20, min(passes, int(LONGEST_RUN / self.pass_work)))
 
     def replays(
-        self, trials: Iterable[Trial], work: float, limit: int | None = None
-    ) -> Iterator[tuple[Trial, Replay]]:
-        """Of as many trials as `work` pays for."""
-        for trial in trials:
-            replay = self.replay(trial, limit)
-            yield trial, replay
+        self, ways: Iterable[Way], work: float, limit: int | None = None
+    ) -> Iterator[tuple[Way, Replay]]:
+        """Of as many ways as `work` pays for."""
+        for way in ways:
+            replay = self.replay(way, limit)
+            yield way, replay
             work -= (5 + replay.epochs) * self.pass_work
             if work < 0:
                 return
 
-    def results(self, trial: Trial, replay: Replay) -> Indices:
+    def results(self, way: Way, replay: Replay) -> Indices:
         """The steps at which a student may rightly stop: the end, and more where the task sets no stop."""
         path = replay.path
         if path is None:
@@ -184,81 +187,87 @@ class Case:
         right = np.zeros(len(path.errors), bool)
         if self.is_free("tolerance"):
             right = path.errors == 0
-        if (self.endless or (trial.faults and not replay.finished)) and self.is_free("max_epochs"):
+        if (self.endless or (way.faults and not replay.finished)) and self.is_free("max_epochs"):
             fewest = np.minimum.accumulate(path.errors)
-            right |= path.errors == fewest if trial.setting("pocket") else path.epochs >= FEWEST_PASSES
-        elif trial.faults and not replay.finished:
+            right |= path.errors == fewest if way.setting("pocket") else path.epochs >= FEWEST_PASSES
+        elif way.faults and not replay.finished:
             right |= path.epochs >= replay.epochs - 1
-        right[0] &= self.core.name == "ho-kashyap"  # whose start is a result already
-        gave_up = not replay.finished or self.core.name not in CORRECTS_ERRORS
-        must_separate = not (trial.faults or self.endless) and self.is_free("max_epochs")
+        right[0] &= self.family.starts_at_a_result
+        gave_up = not replay.finished or not self.family.corrects_errors
+        must_separate = (
+            self.family.seeks_no_errors and not (way.faults or self.endless) and self.is_free("max_epochs")
+        )
         if must_separate and gave_up and path.errors[-1]:  # a limit or tolerance of one's own is no excuse
             return np.flatnonzero(right)
         return np.append(FINAL, np.flatnonzero(right))
 
-    def bank(
-        self, replays: Iterable[tuple[Trial, Replay]], steps: Callable[[Trial, Replay], Indices] | None = None
-    ) -> Bank:
-        entries = (Entry(trial, replay, (steps or self.results)(trial, replay)) for trial, replay in replays)
-        return Bank(entries, self.shape, mirrored=len(self.shape) == 1)
+    def index(
+        self, replays: Iterable[tuple[Way, Replay]], steps: Callable[[Way, Replay], Indices] | None = None
+    ) -> Index:
+        entries = (Entry(way, replay, (steps or self.results)(way, replay)) for way, replay in replays)
+        return Index(entries, self.shape, mirrored=len(self.shape) == 1)
 
-    def kept(self, name: object, build: Callable[[], Bank]) -> Bank:
-        if name not in self._banks:
-            self._banks[name] = build()
-        return self._banks[name]
-
-    @cached_property
-    def choices(self) -> tuple[list[Trial], list[dict[str, object]]]:
-        return conventions.choices(self.plain, self.brief)
-
-    def spread(self, trials: Iterable[Trial]) -> list[Trial]:
-        spread = conventions.spread(trials, self.brief)
-        return spread if self.is_hyperplane else [trial for trial in spread if trial.sign > 0]
+    def kept(self, name: object, build: Callable[[], Index]) -> Index:
+        if name not in self._indexes:
+            self._indexes[name] = build()
+        return self._indexes[name]
 
     @cached_property
-    def usual(self) -> list[tuple[Trial, Replay]]:
+    def chosen(self) -> tuple[list[Way], list[dict[str, object]]]:
+        return choices.choices(self.plain, self.free)
+
+    def spread(self, ways: Iterable[Way]) -> list[Way]:
+        spread = choices.spread(ways, self.free)
+        return spread if self.is_hyperplane else [way for way in spread if way.sign > 0]
+
+    @cached_property
+    def usual(self) -> list[tuple[Way, Replay]]:
         """The right ways that most students take, the reference first."""
-        return list(self.replays(self.spread(self.choices[0]), CONVENTIONS_WORK))
+        return list(self.replays(self.spread(self.chosen[0]), CONVENTIONS_WORK))
 
     @cached_property
-    def rare(self) -> list[tuple[Trial, Replay]]:
+    def rare(self) -> list[tuple[Way, Replay]]:
         return list(self.replays(self.rare_ways(self.usual), CONVENTIONS_WORK))
 
-    def rare_ways(self, usual: list[tuple[Trial, Replay]]) -> Iterator[Trial]:
-        for trial, _ in usual:
-            yield from conventions.variants(trial, self.brief)
+    def rare_ways(self, usual: list[tuple[Way, Replay]]) -> Iterator[Way]:
+        for way, _ in usual:
+            yield from self.family.conventions(way)
         yield from self._other_roundings(usual)
-        for trial, _ in usual:
-            for setting in self.choices[1]:
-                if all(trial.setting(name) == self.plain.setting(name) for name in setting):
-                    yield conventions.chosen(trial, setting)
+        for way, _ in usual:
+            for setting in self.chosen[1]:
+                if all(way.setting(name) == self.plain.setting(name) for name in setting):
+                    yield choices.chosen(way, setting)
 
-    def _other_roundings(self, replays: list[tuple[Trial, Replay]]) -> Iterator[Trial]:
-        """The first of each trial, then the second, so that a budget is spent evenly."""
-        corrects = self.core.name in CORRECTS_ERRORS
-        tied = [trial for trial, replay in replays if corrects and replay.has_near_tie(trial.samples)]
-        return (trial for each in zip_longest(*map(conventions.roundings, tied)) for trial in each if trial)
+    def _other_roundings(self, replays: list[tuple[Way, Replay]]) -> Iterator[Way]:
+        """The first of each way, then the second, so that a budget is spent evenly."""
+        corrects = self.family.corrects_errors
+        tied = [way for way, replay in replays if corrects and replay.has_near_tie(way.samples)]
+        return (way for each in zip_longest(*map(choices.roundings, tied)) for way in each if way)
 
-    def mistakes(self, name: str) -> list[tuple[Trial, Replay]]:
+    def mistakes(self, name: str) -> list[tuple[Way, Replay]]:
         if name not in self._mistakes:
             work = max(MISTAKE_WORK, 3 * self.patience * self.pass_work)
-            made = list(self.replays(map(self._hurried, self.mistaken(name, self.choices[0])), work))
+            made = list(self.replays(map(self._hurried, self.spread(self._mistaken[name])), work))
             tied = map(self._hurried, self._other_roundings(made))
             self._mistakes[name] = made + list(self.replays(tied, work / 4))
         return self._mistakes[name]
 
-    def _hurried(self, trial: Trial) -> Trial:
-        """A mistake that never ends is followed far in the plain way only, which leaves work for the rest."""
-        if trial.conventions and self.core.name in CORRECTS_ERRORS and self.is_free("max_epochs"):
-            return trial.set(max_epochs=min(self.patience, max(FEW_PASSES, 3 * self.reference.epochs)))
-        return trial
+    @cached_property
+    def _mistaken(self) -> dict[str, list[Way]]:
+        return self.mistaken(self.chosen[0])
 
-    def mistaken(self, name: str, trials: Iterable[Trial]) -> list[Trial]:
-        """These trials with this mistake made, under all conventions."""
-        made = MISTAKES[name].replays
-        return self.spread(
-            wrong.at_fault(name, text) for trial in trials for wrong, text in made(trial, self.brief)
-        )
+    def _hurried(self, way: Way) -> Way:
+        """A mistake that never ends is followed far in the plain way only, which leaves work for the rest."""
+        if way.conventions and self.family.corrects_errors and self.is_free("max_epochs"):
+            return way.set(max_epochs=min(self.patience, max(FEW_PASSES, 3 * self.reference.epochs)))
+        return way
+
+    def mistaken(self, ways: Iterable[Way]) -> dict[str, list[Way]]:
+        """By name, these ways with each mistake made."""
+        found = defaultdict(list)
+        for wrong in (wrong for way in ways for wrong in self.family.mistakes(way)):
+            found[wrong.faults[-1].name].append(wrong)
+        return found
 
 
 class Keyed:

@@ -2,211 +2,148 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from itertools import islice
 
 import numpy as np
 
 from linlab.core.samples import Floats, Indices, augment
-from linlab.grading.diagnosis import conventions, invariants
-from linlab.grading.diagnosis.bank import FEWEST_DIGITS_IN_A_CROWD, FINAL, SCALED, Bank, Hit, View
 from linlab.grading.diagnosis.case import CONVENTIONS_WORK, LONGEST_RUN, MISTAKE_WORK, Case
+from linlab.grading.diagnosis.choices import flipped
 from linlab.grading.diagnosis.explanation import Explanation
-from linlab.grading.diagnosis.layouts import NO_BIAS, Layout, layouts, weight_layouts
-from linlab.grading.diagnosis.shuffled import shuffled
-from linlab.grading.diagnosis.trial import Replay, Trial
+from linlab.grading.diagnosis.index import FEWEST_DIGITS_IN_A_CROWD, FINAL, SCALED, Index, Match
+from linlab.grading.diagnosis.layouts import NO_BIAS, weight_layouts
+from linlab.grading.diagnosis.mistakes import MISTAKES
+from linlab.grading.diagnosis.replay import Replay
+from linlab.grading.diagnosis.stated import Stated
+from linlab.grading.diagnosis.way import Way
 from linlab.grading.evidence.answers.answer import Answer
 from linlab.grading.evidence.answers.written import Written
 from linlab.grading.marked import Convention
-from linlab.grading.mistakes import MISTAKES
-from linlab.grading.mistakes.replayed import started_from, stepped_by
-from linlab.support.wording import say
-
-OWN_THRESHOLD = Convention(
-    name="own-threshold",
-    text=say("Fisher's direction, with a threshold of your own.", "Fisher 方向，阈值自选。"),
-)
-SHIFTED = Convention(
-    name="shifted", text=say("One vector is added to every class's weights.", "各类权向量同加了一个向量。")
-)
+from linlab.support.wording import Text, say
 
 
 class Comparison:
     def __init__(self, case: Case, answer: Answer) -> None:
         assert answer.weights
-        self.case, self.answer = case, answer
-        self.readings = [
-            (layout, layout.read(answer.weights)) for layout in weight_layouts(answer, case.shape)
-        ]
+        self.case, self.answer, self.stated = case, answer, Stated(case, answer)
+        self.digits = answer.weights.digits
+        self.readings = [(each, each.read(answer.weights)) for each in weight_layouts(answer, case.shape)]
 
     def right(self) -> Explanation | None:
-        return self.plainly_right() or self.best(self._rare_banks(), self._is_no_coincidence)
+        return self.plainly_right() or self.best(self._rare_indexes(), self._is_no_coincidence)
 
     def plainly_right(self) -> Explanation | None:
-        """By a replay of a usual way, or by invariants that leave no doubt."""
+        """By a replay of a usual way or of the student's own, or by properties that leave no doubt."""
         case = self.case
-        found = (
-            self.best([case.kept("plain", lambda: case.bank([(case.plain, case.reference)]))])
-            or self.by_invariants(invariants.settles)
-            or (self.best([case.bank(self.declared_replays)]) if self.declared else None)
-        )
+        plain = case.kept("plain", lambda: case.index([(case.plain, case.reference)]))
+        found = self.best([plain]) or self.best([case.index(self.own_replays)])
         if found and self._miscounted(found):  # another order may reach the same weights in that many steps
             return self.usual() or found
-        return found or self.usual()
+        return found or self.usual() or self.by_properties(case.family.settles)
+
+    def usual(self) -> Explanation | None:
+        return self.best([self.case.kept("usual", lambda: self.case.index(self.case.usual))])
+
+    def rare(self) -> Explanation | None:
+        return self.best(islice(self._rare_indexes(), 1), self._is_no_coincidence)
+
+    def wrong(self) -> Explanation | None:
+        """By one mistake. Where other evidence would pass the answer, only the very numbers convict it."""
+        if allowed := self.by_properties(partial(self.case.family.allows, self.answer)):
+            return self.best(self._wrong_indexes(), _is_the_very_result) or allowed
+        found = self.best(self._wrong_indexes(), self._is_no_coincidence)
+        if found and found.match and not found.faults:
+            return found.at_fault("stopped-early", _stopped(found))
+        return found
+
+    def admitted(self) -> Explanation | None:
+        """By a start or a rate that the student's work shows, although the task sets another."""
+        return self.best([self._admitted_index], self._is_no_coincidence)
+
+    @cached_property
+    def own_replays(self) -> list[tuple[Way, Replay]]:
+        return self._moving(self.stated.right_ways, CONVENTIONS_WORK)
+
+    def _moving(self, ways: Iterable[Way], work: float) -> list[tuple[Way, Replay]]:
+        """A start that needs no update explains any vector, and so none."""
+        replays = self.case.replays((each for way in ways for each in self.case.spread([way])), work)
+        return [(way, replay) for way, replay in replays if replay.updates or way.start is None]
+
+    @cached_property
+    def _admitted_index(self) -> Index:
+        return self.case.index(self._moving(self.stated.wrong_ways(), MISTAKE_WORK))
+
+    def _rare_indexes(self) -> Iterator[Index]:
+        case = self.case
+        yield case.kept("rare", lambda: case.index(case.rare))
+        if self.own_replays:
+            yield case.index(case.replays(case.rare_ways(self.own_replays), MISTAKE_WORK))
+        yield case.index(case.replays(case.family.own_ways(self.answer), 3 * CONVENTIONS_WORK))
+        if case.endless and case.is_free("max_epochs"):
+            # A loop without an end stops where the student says, which may be later than any replay did.
+            limit = LONGEST_RUN if (self.answer.iterations or 0) > LONGEST_RUN // 10 + 2 else 10_000
+            ways = [way.set(max_epochs=case.affordable(limit) + 1) for way, _ in case.usual]
+            yield case.kept(limit, partial(case.index, case.replays(ways, limit * 1.5)))
+
+    def _wrong_indexes(self) -> Iterator[Index]:
+        case = self.case
+        if self.stated.declares_start or "rate" in self.answer.settings:
+            yield self._admitted_index
+        yield case.kept("unfinished", lambda: case.index(case.usual, _before_the_end))
+        yield case.index(self.own_replays, _after_the_start)
+        own = case.mistaken(self.stated.right_ways[:2])
+        replays = cache(lambda name: self._moving(own[name], MISTAKE_WORK / 4))
+        for steps in (_finished, case.results):  # a run that ended says more than a point on an endless path
+            for name in MISTAKES:
+                yield case.kept((name, steps.__name__), lambda: case.index(case.mistakes(name), steps))  # noqa: B023
+                yield case.index(replays(name), steps)
+
+    def best(
+        self, indexes: Iterable[Index], counts: Callable[[Explanation], bool] = bool
+    ) -> Explanation | None:
+        """The simplest explanation in the first index that has one."""
+        for index in indexes:
+            if found := list(filter(counts, self.matches(index))):
+                return min(found, key=self.complexity)
+        return None
+
+    def complexity(self, found: Explanation) -> tuple[object, ...]:
+        assert found.match
+        unfinished, angle = found.match.step != FINAL, round(found.match.angle, 7)
+        return len(found.faults), self._miscounted(found), unfinished, len(found.conventions), angle
 
     def _miscounted(self, found: Explanation) -> bool:
         count = self.answer.iterations
         return count is not None and found.counts() is not None and not found.counted(count)
 
-    def usual(self) -> Explanation | None:
-        return self.best([self.case.kept("usual", lambda: self.case.bank(self.case.usual))])
-
-    def wrong(self) -> Explanation | None:
-        """By one mistake. Where invariants would pass the answer, only the very numbers convict it."""
-        allowed = self.by_invariants(invariants.allows) or self.by_invariants(partial(shuffled, self.answer))
-        if allowed:
-            return self.best(self._wrong_banks(), _is_the_very_result) or allowed
-        found = self.best(self._wrong_banks(), self._is_no_coincidence)
-        if found and found.hit and not found.faults:
-            return found.at_fault("stopped-early", _stopped(found))
-        return found
-
     def _is_no_coincidence(self, found: Explanation) -> bool:
-        return self.readings[0][1].digits >= FEWEST_DIGITS_IN_A_CROWD or found.at_a_usual_scale
+        return self.digits >= FEWEST_DIGITS_IN_A_CROWD or found.at_a_usual_scale
 
-    def _rare_banks(self) -> Iterator[Bank]:
-        case = self.case
-        yield case.kept("rare", lambda: case.bank(case.rare))
-        if self.declared:
-            yield case.bank(case.replays(case.rare_ways(self.declared_replays), MISTAKE_WORK))
-        if case.endless and case.is_free("max_epochs"):
-            yield from self._longer_banks()
-
-    def _longer_banks(self) -> Iterator[Bank]:
-        """A loop without an end stops where the student says, which may be later than any replay did."""
-        case = self.case
-        limits = [limit for limit in (10_000, LONGEST_RUN) if (self.answer.iterations or 0) > limit // 10 + 2]
-        for limit in limits[-1:] or [10_000]:
-            trials = [trial.set(max_epochs=case.affordable(limit) + 1) for trial, _ in case.usual]
-            yield case.kept(limit, partial(case.bank, case.replays(trials, limit * 1.5)))
-
-    def _wrong_banks(self) -> Iterator[Bank]:
-        case = self.case
-        if self.answer.init or self.answer.settings.keys() & {"init", "rate"}:
-            yield self._admitted_bank()
-        yield case.kept("unfinished", lambda: case.bank(case.usual, _before_the_end))
-        if self.declared:
-            yield case.bank(self.declared_replays, _before_the_end)
-        for steps in (_finished, case.results):  # a run that ended says more than a point on an endless path
-            for name in MISTAKES:
-                yield case.kept((name, steps.__name__), lambda: case.bank(case.mistakes(name), steps))  # noqa: B023
-                if self.declared:
-                    yield case.bank(case.replays(case.mistaken(name, self.declared), MISTAKE_WORK), steps)
-
-    def from_history(self) -> Explanation | None:
-        """The last resort, since a history's first row may be a start, or only a first update gone wrong."""
-        return self.best([self._admitted_bank()]) if self.answer.history else None
-
-    def _admitted_bank(self) -> Bank:
-        """A start that needs no update explains any vector, and so none."""
-        replays = self.case.replays(self.case.spread(self._admitted()), MISTAKE_WORK)
-        return self.case.bank((trial, replay) for trial, replay in replays if replay.updates)
-
-    @cached_property
-    def stated(self) -> list[dict[str, object]]:
-        """The settings that the answer states. A start, or a history's first row, is read in each layout."""
-        answer, core = self.answer, self.case.core
-        settings = conventions.validated(core, answer.settings)
-        settings = {name: value for name, value in settings.items() if value not in ("random", "shuffle")}
-        if (limit := settings.get("max_epochs")) and limit > LONGEST_RUN:
-            del settings["max_epochs"]
-        start = answer.init or (answer.history and answer.history.arranged(lambda rows: rows[0]))
-        if not start or not hasattr(core, "init") or not np.isfinite(start.values).all():
-            return [settings]
-        shape = self.case.shape if self.case.core is self.case.whole else self.case.shape[-1:]
-        vectors = [layout.read(start).values.reshape(shape) for layout in layouts(start, shape)]
-        inits = dict.fromkeys(_as_setting(vector) for vector in vectors)
-        return [settings | {"init": init} for init in inits] + ([] if answer.init and inits else [settings])
-
-    @cached_property
-    def declared(self) -> list[Trial]:
-        """The usual ways, with those of the stated settings that are the student's to choose."""
-        case, trials = self.case, []
-        for settings in self.stated:
-            own = {name: value for name, value in settings.items() if case.is_free(name)}
-            if any(value != case.plain.setting(name) for name, value in own.items()):
-                open_ways = [
-                    way
-                    for way in case.choices[0]
-                    if all(way.setting(n) == case.plain.setting(n) for n in own)
+    def matches(self, index: Index) -> Iterator[Explanation]:
+        init = self.answer.init  # a start that was printed rounded leaves its rounding in the result
+        slack = init.shared.max() if init and init.digits > 2 else 0
+        for layout, written in self.readings if index.entries else ():
+            written, bare = (
+                replace(written, shared=written.shared + slack, own=written.own + slack),
+                NO_BIAS in layout.conventions,
+            )
+            for view, viewed in self.case.family.views(bare, self.digits):
+                matches = [
+                    m for m in index.matches(written, self.case.noise, view) if self.stated.admits(m.way)
                 ]
-                trials += [conventions.chosen(way, own) for way in open_ways]
-        return trials
-
-    @cached_property
-    def declared_replays(self) -> list[tuple[Trial, Replay]]:
-        return list(self.case.replays(self.case.spread(self.declared), CONVENTIONS_WORK))
-
-    def _admitted(self) -> Iterator[Trial]:
-        """Trials with a start or rate that the answer states, although the task sets another."""
-        case = self.case
-        for settings in self.stated:
-            for way in self.declared or case.choices[0]:
-                wrong = {n: settings[n] for n in ("init", "rate") if n in case.brief.fixed and n in settings}
-                trial = way.set(**wrong)
-                if "init" in wrong and not np.array_equal(trial.start, way.start):  # type: ignore[arg-type]
-                    yield way.set(init=wrong["init"]).at_fault("wrong-start", started_from(trial))
-                    trial = trial.at_fault("wrong-start", started_from(trial))
-                if trial.setting("rate") != way.setting("rate"):
-                    yield trial.at_fault("wrong-rate", stepped_by(trial.setting("rate")))
-
-    def best(self, banks: Iterable[Bank], counts: Callable[[Explanation], bool] = bool) -> Explanation | None:
-        """The simplest explanation in the first bank that has one."""
-        for bank in banks:
-            if found := list(filter(counts, self.matches(bank))):
-                return min(found, key=self.complexity)
-        return None
-
-    def complexity(self, found: Explanation) -> tuple[object, ...]:
-        assert found.hit
-        miscounted = self._miscounted(found)
-        return (
-            len(found.faults),
-            miscounted,
-            found.hit.step != FINAL,
-            len(found.conventions),
-            round(found.hit.angle, 7),
-        )
-
-    def matches(self, bank: Bank) -> Iterator[Explanation]:
-        for layout, written in self.readings:
-            if self.answer.init:  # a start that was printed rounded leaves its rounding in the result
-                slack = self.answer.init.shared.max() if self.answer.init.digits > 2 else 0
-                written = replace(written, shared=written.shared + slack, own=written.own + slack)
-            for view, viewed in self._views(layout):
-                hits = list(bank.hits(written, self.case.noise, view))
-                for hit in hits:
-                    weights = hit.trial.sign * written.values.reshape(self.case.shape)
-                    if view == "direction":
-                        if NO_BIAS in layout.conventions:
-                            weights[0] = hit.weights[0] * hit.scale
-                        elif hit.trial.faults or not self._cuts_between_means(weights):
-                            continue
-                    used = (*layout.conventions, *hit.trial.conventions, *viewed, *_multiple(hit))
-                    yield Explanation(self.case, weights, used, hit.trial.faults, hit, layout)
-                if hits:
+                for match in matches:
+                    weights = match.way.sign * written.values.reshape(self.case.shape)
+                    if match.way.restore:
+                        weights = match.way.restore(match.weights)
+                    elif view == "direction" and bare:
+                        weights[0] = match.weights[0] * match.scale
+                    elif view == "direction" and (match.way.slip or not self._cuts_between_means(weights)):
+                        continue
+                    used = (*layout.conventions, *match.way.conventions, *viewed, *_multiple(match))
+                    yield Explanation(self.case, weights, used, match.way.faults, match, layout)
+                if matches:
                     break
-
-    def _views(self, layout: Layout) -> Iterator[tuple[View, tuple[Convention, ...]]]:
-        case = self.case
-        yield "whole", ()
-        if case.core.name == "fisher" and case.is_hyperplane and case.is_free("threshold"):
-            bare = NO_BIAS in layout.conventions
-            if case.samples.dimension > 1 and (
-                bare or (self.answer.weights and self.answer.weights.digits > 2)
-            ):
-                yield "direction", () if bare else (OWN_THRESHOLD,)
-        elif len(case.shape) == 2 and case.core is case.whole:
-            yield "differences", (SHIFTED,)
 
     def _cuts_between_means(self, a: Floats) -> bool:
         samples = self.case.samples
@@ -216,18 +153,14 @@ class Comparison:
         """Each way of reading the numbers, with either class positive; the fewest errors first."""
         case, found = self.case, []
         for layout, written in self.readings:
-            for trial in (case.plain, conventions.flipped(case.plain))[: 3 - len(case.shape)]:
-                a = _unrounded(case, written if trial.sign > 0 else written.negated())
-                found.append(Explanation(case, a, (*layout.conventions, *trial.conventions), layout=layout))
+            for way in (case.plain, flipped(case.plain))[: 3 - len(case.shape)]:
+                a = _unrounded(case, written if way.sign > 0 else written.negated())
+                found.append(Explanation(case, a, (*layout.conventions, *way.conventions), layout=layout))
         return sorted(found, key=lambda each: each.errors or 0)
 
-    def by_invariants(self, rule: Callable[[Case, Floats], Convention | None]) -> Explanation | None:
-        for each in self.plausible():
-            if (
-                each.weights is not None
-                and NO_BIAS not in each.conventions
-                and (held := rule(self.case, each.weights))
-            ):
+    def by_properties(self, rule: Callable[[Floats], Convention | None]) -> Explanation | None:
+        for each in self.plausible() if self.case.is_hyperplane and not self.case.core.features else ():
+            if each.weights is not None and NO_BIAS not in each.conventions and (held := rule(each.weights)):
                 return each.by(held)
         return None
 
@@ -249,33 +182,31 @@ def _unrounded(case: Case, written: Written) -> Floats:
 
 
 def _is_the_very_result(found: Explanation) -> bool:
-    return bool(found.hit and found.hit.scale == 1 and found.hit.step == FINAL)
+    return bool(found.match and found.match.scale == 1 and found.match.step == FINAL)
 
 
-def _as_setting(start: Floats) -> object:
-    if (start == 0).all() or (start == 1).all():
-        return "ones" if start.any() else "zeros"
-    return tuple(start.tolist()) if start.ndim == 1 else tuple(map(tuple, start.tolist()))
-
-
-def _multiple(hit: Hit) -> tuple[Convention, ...]:
-    scale = f"{hit.scale:.3g}"
+def _multiple(match: Match) -> tuple[Convention, ...]:
+    scale = f"{match.scale:.3g}"
     text = say(f"A positive multiple of the vector (× {scale}).", f"权向量的正数倍（× {scale}）。")
-    return () if hit.scale == 1 else (Convention(name="multiple", text=text),)
+    return () if match.scale == 1 else (Convention(name="multiple", text=text),)
 
 
-def _before_the_end(trial: Trial, replay: Replay) -> Indices:
+def _before_the_end(way: Way, replay: Replay) -> Indices:
     """The start is a result only of a loop that never ran."""
     return np.arange(len(replay.path.errors) - 1) if replay.path else np.arange(0)
 
 
-def _finished(trial: Trial, replay: Replay) -> Indices:
+def _after_the_start(way: Way, replay: Replay) -> Indices:
+    return _before_the_end(way, replay)[1:]
+
+
+def _finished(way: Way, replay: Replay) -> Indices:
     return np.array([FINAL][: replay.finished], int)
 
 
-def _stopped(found: Explanation) -> dict[str, str]:
-    assert found.hit
-    updates, errors, total = (found.counts() or (0, 0))[0], found.errors, found.hit.replay.updates
+def _stopped(found: Explanation) -> Text:
+    assert found.match
+    updates, errors, total = (found.counts() or (0, 0))[0], found.errors, found.match.replay.updates
     return say(
         f"These are the right weights after update {updates} of {total}. Samples still wrong: {errors}.",
         f"这是第 {updates} 次更新（共 {total} 次）后的权向量，仍有 {errors} 个样本错分。",

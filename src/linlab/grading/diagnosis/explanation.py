@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 
 from linlab.core.samples import Floats
-from linlab.grading.diagnosis.bank import FINAL, SCALED, Hit
-from linlab.grading.diagnosis.case import CORRECTS_ERRORS, Case
-from linlab.grading.diagnosis.conventions import NUMBERS
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.choices import NUMBERS
+from linlab.grading.diagnosis.index import FINAL, SCALED, Match
 from linlab.grading.diagnosis.layouts import Layout
-from linlab.grading.diagnosis.trial import Fault
+from linlab.grading.diagnosis.way import Fault
 from linlab.grading.marked import Convention
 from linlab.support.wording import Text
 
@@ -23,9 +23,13 @@ class Explanation:
     """As handed in, but in the course's convention."""
     conventions: tuple[Convention, ...] = ()
     faults: tuple[Fault, ...] = ()
-    hit: Hit | None = None
+    match: Match | None = None
     """The replay that gave it. None where it was judged by invariants, or not explained."""
     layout: Layout | None = None
+    reread: bool = False
+    """Nothing explains it, and it makes the fewest errors in another layout or sign than the handout's."""
+    in_doubt: bool = False
+    """It has the right properties, but the program shows other data than the task's."""
 
     @property
     def names(self) -> list[str]:
@@ -47,25 +51,28 @@ class Explanation:
         """Of the weights as handed in; fewer only if the replay that they round has fewer."""
         if self.weights is None:
             return None
-        candidates = [self.weights, *([self.hit.weights] if self.hit else [])]
+        candidates = [
+            self.weights,
+            *([self.match.weights] if self.match and not self.match.way.restore else []),
+        ]
         signs = (1, -1) if self.case.is_hyperplane and "wrong-classes" in self.names else (1,)
         return min(self.case.errors(sign * weights) for weights in candidates for sign in signs)
 
     @property
     def at_a_usual_scale(self) -> bool:
         """Among many candidates, some multiple of one is near any vector; a multiple with a reason is not."""
-        if not self.hit or self.weights is None or self.hit.scale == 1 or self.case.core.name == "fisher":
+        if not self.match or self.weights is None or self.match.scale == 1 or self.case.family.any_scale:
             return True
-        rate = self.hit.scale * (self.hit.trial.setting("rate") or 1)
+        rate = self.match.scale * (self.match.way.setting("rate") or 1)
         lengths = np.linalg.norm(self.weights), np.linalg.norm(self.weights[..., 1:])
         another_rate = np.isclose(rate, [*NUMBERS["rate"], 1 / len(self.case.samples)], rtol=SCALED).any()
-        return bool((another_rate and self.hit.trial.symmetric) or np.isclose(lengths, 1, rtol=SCALED).any())
+        return bool((another_rate and self.match.way.symmetric) or np.isclose(lengths, 1, rtol=SCALED).any())
 
     def counts(self) -> tuple[int, int] | None:
         """The updates and passes up to the result, where it was replayed."""
-        if not self.hit or not self.hit.replay.epochs:
+        if not self.match or not self.match.replay.epochs:
             return None
-        replay, step = self.hit.replay, self.hit.step
+        replay, step = self.match.replay, self.match.step
         if step == FINAL or replay.path is None:
             return replay.updates, replay.epochs
         return int(replay.path.updates[step]), int(replay.path.epochs[step])
@@ -73,13 +80,13 @@ class Explanation:
     def counted(self, iterations: int) -> bool:
         """Whether this is the run's length in updates, passes or samples visited, counted from 0, 1 or 2."""
         if not (counts := self.counts()):
-            return self.hit is None
+            return self.match is None
         case, (updates, epochs) = self.case, counts
-        if case.core.name not in CORRECTS_ERRORS and (case.is_free("rate") or case.is_free("tolerance")):
+        if not case.family.corrects_errors and (case.is_free("rate") or case.is_free("tolerance")):
             return True  # other steps reach the same limit in any number
         if 0 <= iterations - updates <= 2 or abs(iterations - epochs) <= 1:
             return True
-        assert self.hit
-        N, last = len(self.case.samples), self.hit.replay.last_visit
+        assert self.match
+        N, last = len(self.case.samples), self.match.replay.last_visit
         visits = (epochs * N, (epochs - 1) * N, last, last + N)
-        return self.hit.trial.setting("update") != "batch" and any(abs(n - iterations) <= 1 for n in visits)
+        return self.match.way.setting("update") != "batch" and any(abs(n - iterations) <= 1 for n in visits)

@@ -8,8 +8,9 @@ import numpy as np
 from linlab.core.samples import Floats
 from linlab.grading.diagnosis.case import Case
 from linlab.grading.diagnosis.explanation import Explanation
-from linlab.grading.diagnosis.layouts import Layout, layouts
-from linlab.grading.diagnosis.trial import Path, Replay, Trial
+from linlab.grading.diagnosis.layouts import history_readings
+from linlab.grading.diagnosis.replay import Path, Replay
+from linlab.grading.diagnosis.way import Way
 from linlab.grading.evidence.answers.written import Written
 from linlab.grading.marked import Difference
 
@@ -27,19 +28,19 @@ class Agreement:
 
 def first_difference(case: Case, history: Written, found: Explanation) -> Difference | None:
     """From the right way of working that the history follows the longest."""
-    ways = [(found.hit.trial, found.hit.replay)] if found.hit and not found.faults else case.usual[:WAYS]
+    ways = [(found.match.way, found.match.replay)] if found.match and not found.faults else case.usual[:WAYS]
     best = _best(case, history, ways, found)
     return best.difference if best else None
 
 
 def bears_out(history: Written, found: Explanation) -> bool:
     """Whether this is the history of the run that explains the answer."""
-    if found.hit and found.hit.replay.path:
-        best = _best(found.case, history, [(found.hit.trial, found.hit.replay)], found)
-        return bool(best and not best.difference and (best.complete or found.hit.step >= 0))
+    if found.match and found.match.replay.path:
+        best = _best(found.case, history, [(found.match.way, found.match.replay)], found)
+        return bool(best and not best.difference and (best.complete or found.match.step >= 0))
     if found.weights is None:
         return False
-    ends = (np.abs(rows.values[-1]) for rows in readings(history, found.case.shape, found.layout))
+    ends = (np.abs(rows.values[-1]) for rows in history_readings(history, found.case.shape, found.layout))
     return any(
         np.allclose(
             end / (end.max() or 1), np.abs(found.weights.ravel()) / np.abs(found.weights).max(), atol=0.01
@@ -49,48 +50,32 @@ def bears_out(history: Written, found: Explanation) -> bool:
 
 
 def _best(
-    case: Case, history: Written, ways: list[tuple[Trial, Replay]], found: Explanation
+    case: Case, history: Written, ways: list[tuple[Way, Replay]], found: Explanation
 ) -> Agreement | None:
     agreements = [
         agreement
-        for trial, replay in ways
+        for way, replay in ways
         if replay.path
-        for rows in readings(history, case.shape, found.layout)
-        for sign in _signs(trial, found)
-        for agreement in _alignments(rows if sign > 0 else rows.negated(), replay.path, trial, case.noise)
+        for rows in history_readings(history, case.shape, found.layout)
+        for sign in _signs(way, found)
+        for agreement in _alignments(rows if sign > 0 else rows.negated(), replay.path, way, case.noise)
     ]
     return max(agreements, key=lambda each: (each.rows, not each.difference, each.complete), default=None)
 
 
-def _signs(trial: Trial, found: Explanation) -> tuple[int, ...]:
-    first = found.hit.trial.sign if found.hit else 1
-    return (first, -first) if trial.symmetric else (trial.sign,)
+def _signs(way: Way, found: Explanation) -> tuple[int, ...]:
+    first = found.match.way.sign if found.match else 1
+    return (first, -first) if way.symmetric else (way.sign,)
 
 
-def readings(history: Written, shape: tuple[int, ...], first: Layout | None = None) -> Iterator[Written]:
-    """Without a column of update numbers or repeated rows; in each layout, this one first."""
-    size = int(np.prod(shape))
-    if history.shape[1] != size and history.shape[0] == size:
-        history = history.arranged(np.transpose)
-    if history.shape[1] > size and (np.diff(history.values[:, 0]) == 1).all():
-        history = history.arranged(lambda rows: rows[:, 1 : size + 1])
-    if history.shape[1] == size and np.isfinite(history.values).all():
-        changed = np.append(True, np.diff(history.values, axis=0).any(axis=1))
-        history = history.arranged(lambda rows: rows[changed])
-        own = first.conventions if first else ()
-        options = layouts(history.arranged(lambda rows: rows[0]), shape)
-        for layout in sorted(options, key=lambda layout: layout.conventions != own):
-            yield history.arranged(layout.arrange)
-
-
-def _alignments(rows: Written, path: Path, trial: Trial, noise: float) -> Iterator[Agreement]:
+def _alignments(rows: Written, path: Path, way: Way, noise: float) -> Iterator[Agreement]:
     """A row per update or per pass; with the start or without; as it is, or at another rate from zeros."""
     flat = path.weights.reshape(len(path.weights), -1)
     begins_with_start = not rows.values[0].any()
     for steps in (np.arange(len(flat)), np.flatnonzero(path.ends_epoch)):
         for first in (0,) if begins_with_start else (1, 0):
             kept = steps[first:]
-            for scale in _scales(rows.values, flat[kept]) if trial.symmetric else (1.0,):
+            for scale in _scales(rows.values, flat[kept]) if way.symmetric else (1.0,):
                 yield _agreement(rows, scale * flat[kept], path.updates[kept], noise if scale == 1 else 1e-3)
 
 

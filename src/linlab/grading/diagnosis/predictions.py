@@ -9,11 +9,12 @@ from linlab.core.model import UNDECIDED
 from linlab.core.samples import Indices, Samples
 from linlab.grading.diagnosis.case import Case
 from linlab.grading.diagnosis.explanation import Explanation
-from linlab.grading.diagnosis.invariants import OWN_START
-from linlab.grading.diagnosis.trial import Replay, Trial
+from linlab.grading.diagnosis.mistakes import MISTAKES
+from linlab.grading.diagnosis.replay import Replay
+from linlab.grading.diagnosis.way import Way
 from linlab.grading.evidence.answers.answer import Answer
-from linlab.grading.mistakes import MISTAKES
 from linlab.support.errors import InputError
+from linlab.support.wording import say
 
 SEEDS = 20
 
@@ -22,18 +23,12 @@ def explain_predictions(case: Case, answer: Answer) -> Explanation | None:
     readings = [
         given for given in read_labels(case.samples, answer.predictions) if len(given) == len(case.points)
     ]
-    for trial, replay in _candidates(case) if readings else ():
+    for way, replay in _candidates(case) if readings else ():
         decided = replay.model.decide(case.points) if replay.model else None
         if decided is not None and any(
             ((given == decided) | (decided == UNDECIDED)).all() for given in readings
         ):
-            return Explanation(case, None, trial.conventions, trial.faults)
-    if (
-        case.is_free("seed")
-        and not case.task.classify
-        and wrong_predictions(case, answer) <= case.reference_errors
-    ):
-        return Explanation(case, conventions=(OWN_START,))
+            return Explanation(case, None, way.conventions, way.faults)
     return None
 
 
@@ -61,11 +56,11 @@ def read_labels(samples: Samples, labels: tuple[str, ...]) -> Iterator[Indices]:
             yield np.array([index.get(number, UNDECIDED) for number in numbers])
 
 
-def _candidates(case: Case) -> Iterator[tuple[Trial, Replay]]:
+def _candidates(case: Case) -> Iterator[tuple[Way, Replay]]:
     yield from case.usual
-    if case.is_free("seed") and case.task.classify:
+    if case.is_free("seed"):
         for seed in range(1, SEEDS):
-            trial = case.plain.set(seed=seed).by(OWN_START.name, OWN_START.text)
-            yield trial, case.replay(trial)
+            way = case.plain.set(seed=seed).by("own-start", say("A start of your own.", "初始值自选。"))
+            yield way, case.replay(way)
     for name in MISTAKES:
         yield from case.mistakes(name)

@@ -1,7 +1,8 @@
 """The simplest explanation of an answer: conventions, then one mistake, then a change to the data."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -12,47 +13,57 @@ from linlab.grading.diagnosis.comparison import Comparison
 from linlab.grading.diagnosis.explanation import Explanation
 from linlab.grading.diagnosis.layouts import NO_BIAS
 from linlab.grading.diagnosis.predictions import explain_predictions
-from linlab.grading.diagnosis.slips import slip_banks
-from linlab.grading.diagnosis.trial import Fault
+from linlab.grading.diagnosis.slips import slip_indexes
+from linlab.grading.diagnosis.way import Fault
 from linlab.grading.evidence.answers.answer import Answer
 from linlab.grading.marked import Convention
 from linlab.support.wording import say
 
+MOST_COPIES = 4
 UNEXPLAINED = say(
-    "No accepted convention and no known mistake gives this result. A teacher will look at it.",
-    "任何可接受的约定或已知错误都得不到这个结果，将由教师复核。",
+    "No accepted convention and no known mistake gives this result.",
+    "任何可接受的约定或已知错误都得不到这个结果。",
+)
+UNKNOWN_START = say(
+    "No usual start gives this result, and yours is not stated. Hand it in as init, with the rate.",
+    "常用的初始值都得不到这个结果，而你没有写明自己的初始值。请用 init 和 rate 一并提交。",
 )
 
 
 def explain(case: Case, answer: Answer, guess_slips: bool = True) -> Explanation:
+    """`guess_slips`: whether the data may hold a typo that no program shows."""
     if not case.shape:
         return explain_predictions(case, answer) or Explanation(case).at_fault("unexplained", UNEXPLAINED)
-    assert answer.weights
     comparison = Comparison(case, answer)
-    if found := _degenerate(comparison) or comparison.plainly_right():
+    found = _degenerate(comparison) or comparison.plainly_right()
+    if found and (found.match or found.faults):
         return found
+    copies = tables.shown_copies(case.samples, answer.seen.arrays)
+    if found:  # properties would hide a small change to the data, which an exact replay shows
+        changed = (_on_copy(case, copy, answer, Comparison.plainly_right) for copy in copies[:MOST_COPIES])
+        return next((each for each in changed if each and each.match), replace(found, in_doubt=bool(copies)))
     for copy in _likely_copies(comparison):
-        if (found := _on_copy(case, copy, answer)) and (found.hit or answer.edits):
+        if (found := _on_copy(case, copy, answer, _any)) and (found.match or answer.edits):
             return found
     if found := comparison.right():
         return found
-    for copy in tables.shown_copies(case.samples, answer.shown):
-        if (found := _on_copy(case, copy, answer)) and (found.hit or not comparison.wrong()):
+    for copy, how in [
+        *product(copies[:MOST_COPIES], [Comparison.plainly_right]),
+        *product(copies[:1], [_any]),
+    ]:
+        if (found := _on_copy(case, copy, answer, how)) and found.match:
             return found
-    if found := comparison.wrong():
-        return found
-    return (guess_slips and _by_slip(comparison)) or comparison.from_history() or _unexplained(comparison)
+    found = comparison.wrong() or (_by_slip(comparison) if guess_slips else None)
+    return found or comparison.admitted() or _unexplained(comparison)
 
 
 def explain_as_right(case: Case, answer: Answer) -> Explanation | None:
-    """Only by a replay of a right way, or by invariants that leave no doubt."""
+    """Quickly, and only by a replay of a right way."""
     if not case.shape:
         found = explain_predictions(case, answer)
     else:
         comparison = Comparison(case, answer)
-        found = _degenerate(comparison) or (
-            comparison.plainly_right() if case.endless else comparison.right()
-        )
+        found = _degenerate(comparison) or comparison.usual() or (None if case.endless else comparison.rare())
     return found if found and not found.faults else None
 
 
@@ -81,17 +92,22 @@ def _degenerate(comparison: Comparison) -> Explanation | None:
 
 
 def _likely_copies(comparison: Comparison) -> Iterator[Samples]:
-    """The data as declared; then as the lab edited it, if these weights separate that."""
+    """The data as declared; then as a write-up edited it, if these weights separate that."""
     case, answer = comparison.case, comparison.answer
     yield from tables.declared_copies(case.samples, answer.edits) if answer.edits else ()
-    for copy in () if case.separable else tables.lab_copies(case.samples):
+    for copy in () if case.separable else tables.published_copies(case.samples):
         if Comparison(case.on(copy), answer).plausible()[0].errors == 0:
             yield copy
 
 
-def _on_copy(case: Case, copy: Samples, answer: Answer) -> Explanation | None:
-    comparison = Comparison(case.on(copy), answer)
-    found = comparison.right() or comparison.wrong()
+def _any(comparison: Comparison) -> Explanation | None:
+    return comparison.right() or comparison.wrong()
+
+
+def _on_copy(
+    case: Case, copy: Samples, answer: Answer, how: Callable[[Comparison], Explanation | None]
+) -> Explanation | None:
+    found = how(Comparison(case.on(copy), answer))
     if not found or "wrong-classes" in found.names or (copy.X == case.samples.X).all():
         return None
     return _with_changed_data(case, found, declared=bool(answer.edits))
@@ -104,7 +120,7 @@ def _with_changed_data(case: Case, found: Explanation, declared: bool) -> Explan
     text = say(f"Your data has {cells['en']}.", f"你的数据中，{cells['zh']}。")
     if declared and case.task.allow_edits:
         return found.by(Convention(name="declared-edits", text=text))
-    if not declared and tables.is_pasted(given, theirs, case.brief.table):
+    if not declared and tables.is_pasted(given, theirs, case.table):
         pasted = say(
             f"Your data mixes in another class: {cells['en']}.", f"数据中混入了其他类别：{cells['zh']}。"
         )
@@ -122,15 +138,15 @@ def _by_slip(comparison: Comparison) -> Explanation | None:
     case = comparison.case
     if case.samples.dimension < 3 and all(NO_BIAS in layout.conventions for layout, _ in comparison.readings):
         return None
-    for bank in slip_banks(comparison):
+    for index in slip_indexes(comparison):
         if fits := sorted(
-            (fit for fit in comparison.matches(bank) if fit.at_a_usual_scale), key=comparison.complexity
+            (fit for fit in comparison.matches(index) if fit.at_a_usual_scale), key=comparison.complexity
         ):
-            copies = list({id(fit.hit.trial): _copy_of(case, fit) for fit in fits if fit.hit}.values())
-            hit = fits[0].hit
-            assert hit
-            whole = replace(hit, replay=case.replay(hit.trial))
-            best = replace(fits[0], case=case.on(copies[0]), hit=whole)
+            copies = list({id(fit.match.way): _copy_of(case, fit) for fit in fits if fit.match}.values())
+            match = fits[0].match
+            assert match
+            whole = replace(match, replay=case.replay(match.way))
+            best = replace(fits[0], case=case.on(copies[0]), match=whole)
             named = _with_changed_data(case, best, declared=bool(comparison.answer.edits))
             if "data-typo" not in named.names:
                 return named
@@ -144,15 +160,18 @@ def _by_slip(comparison: Comparison) -> Explanation | None:
 
 
 def _copy_of(case: Case, fit: Explanation) -> Samples:
-    assert fit.hit and fit.hit.trial.slip
-    return tables.with_cell(case.samples, *fit.hit.trial.slip)
+    assert fit.match and fit.match.way.slip
+    return tables.with_cell(case.samples, *fit.match.way.slip)
 
 
 def _unexplained(comparison: Comparison) -> Explanation:
-    """Validity is still judged, on the data that the student declared if the task allows that."""
+    """Validity is still judged, in the kindest reading, and on the declared data if the task allows that."""
     case, answer = comparison.case, comparison.answer
     allowed = (
         tables.declared_copies(case.samples, answer.edits) if case.task.allow_edits and answer.edits else []
     )
     found = (Comparison(case.on(allowed[0]), answer) if allowed else comparison).plausible()[0]
-    return found.at_fault("unexplained", UNEXPLAINED)
+    unknown_start = case.is_free("init") and not comparison.stated.declares_start and not found.errors
+    reread = any(convention.name != "bias-apart" for convention in found.conventions)
+    found = replace(found, conventions=(), reread=reread)
+    return found.at_fault("unexplained", UNKNOWN_START if unknown_start else UNEXPLAINED)

@@ -8,11 +8,12 @@ from itertools import product
 import numpy as np
 
 from linlab.core.samples import Indices, Samples
-from linlab.grading.diagnosis.bank import FINAL, Bank
-from linlab.grading.diagnosis.case import CORRECTS_ERRORS, Case
+from linlab.grading.diagnosis.case import Case
 from linlab.grading.diagnosis.comparison import Comparison
+from linlab.grading.diagnosis.index import FINAL, Index
+from linlab.grading.diagnosis.replay import Replay
 from linlab.grading.diagnosis.tables import SMALL_TABLE, Slip, moved, slipped, with_cell
-from linlab.grading.diagnosis.trial import Replay, Trial
+from linlab.grading.diagnosis.way import Way
 
 Kind = Callable[[Samples], Iterator[Slip]]
 LIKELIEST, LIKELY, UNLIKELY = (partial(slipped, kind=kind) for kind in range(3))
@@ -23,22 +24,22 @@ WAYS = 12
 WITH_MISTAKES = ("single-for-batch", "batch-for-single", "rescaled-in-loop")
 
 
-def slip_banks(comparison: Comparison) -> Iterator[Bank]:
+def slip_indexes(comparison: Comparison) -> Iterator[Index]:
     """The likeliest slips in the usual ways first; then the likeliest together with a common mistake."""
     case = comparison.case
     rows = _suspect_rows(comparison) if case.samples.X.size <= SMALL_TABLE else ()
-    for index, (way, kind) in enumerate(_plan(case) if rows else ()):
-        yield case.kept(("slips", index, rows), partial(_bank, case, way, kind, rows))
-    for trial, replay in comparison.declared_replays[:2] if rows else ():
+    for number, (way, kind) in enumerate(_plan(case) if rows else ()):
+        yield case.kept(("slips", number, rows), partial(_index, case, way, kind, rows))
+    for way, replay in comparison.own_replays[:2] if rows else ():
         if replay.epochs <= LONGEST_RUN:
-            yield _bank(case, trial, LIKELIEST, rows)
+            yield _index(case, way, LIKELIEST, rows)
 
 
-def _plan(case: Case) -> Iterator[tuple[Trial, Kind]]:
-    short = (trial for trial, replay in case.usual if replay.epochs <= LONGEST_RUN or _uncapped(case))
-    ways = [trial for trial in short if trial.setting("order") != "restart" or trial.samples is case.samples]
+def _plan(case: Case) -> Iterator[tuple[Way, Kind]]:
+    short = (way for way, replay in case.usual if replay.epochs <= LONGEST_RUN or _uncapped(case))
+    ways = [way for way in short if way.setting("order") != "restart" or way.samples is case.samples]
     del ways[WAYS:]
-    if case.reference.epochs and case.core.name not in CORRECTS_ERRORS:  # each replay is a long descent
+    if case.reference.epochs and not case.family.corrects_errors:  # each replay is a long descent
         yield from product(ways[:1], [LIKELIEST])
         return
     for kind in (moved, LIKELIEST, LIKELY) if _uncapped(case) else (LIKELIEST, LIKELY):
@@ -53,17 +54,17 @@ def _plan(case: Case) -> Iterator[tuple[Trial, Kind]]:
 def _suspect_rows(comparison: Comparison) -> tuple[int, ...]:
     """A run that ended gets all of its own data right, so a sample that it gets wrong is the one mistyped."""
     case, weights = comparison.case, comparison.plausible()[0].weights
-    ended = case.core.name in CORRECTS_ERRORS and case.core is case.whole and case.is_free("max_epochs")
+    ended = case.family.corrects_errors and case.core is case.whole and case.is_free("max_epochs")
     wrong = np.flatnonzero(case.wrong(weights)).tolist() if ended and weights is not None else []
     return () if len(wrong) > 1 else tuple(wrong or range(len(case.samples)))
 
 
 def _uncapped(case: Case) -> bool:
     """Here a slip leaves a result to look for only if it makes the classes separable."""
-    return case.endless and case.is_free("max_epochs") and case.core.name == "perceptron"
+    return case.endless and case.is_free("max_epochs") and case.family.corrects_errors and case.is_hyperplane
 
 
-def _bank(case: Case, way: Trial, kind: Kind, suspects: tuple[int, ...]) -> Bank:
+def _index(case: Case, way: Way, kind: Kind, suspects: tuple[int, ...]) -> Index:
     samples = case.samples
     slips = (slip for slip in kind(samples) if slip[0][0] in suspects)
     # `way` may visit the samples in another order than the task lists them.
@@ -71,15 +72,15 @@ def _bank(case: Case, way: Trial, kind: Kind, suspects: tuple[int, ...]) -> Bank
         (x.tobytes(), y): i for i, (x, y) in enumerate(zip(way.samples.X, way.samples.y, strict=True))
     }
     rows = [position[x.tobytes(), y] for x, y in zip(samples.X, samples.y, strict=True)]
-    trials = (
+    ways = (
         replace(way, samples=with_cell(way.samples, (rows[row], column), value), slip=((row, column), value))
         for (row, column), value in slips
     )
     limit = LONGEST_RUN if len(suspects) == 1 else min(LONGEST_RUN, 30 + 4 * case.replay(way).epochs)
-    bank = case.bank(case.replays(trials, WORK, limit), partial(_ended, case))
-    bank.crowded = True  # together with the other banks of slips
-    return bank
+    index = case.index(case.replays(ways, WORK, limit), partial(_ended, case))
+    index.crowded = True  # together with the other indexes of slips
+    return index
 
 
-def _ended(case: Case, trial: Trial, replay: Replay) -> Indices:
+def _ended(case: Case, way: Way, replay: Replay) -> Indices:
     return np.array([FINAL][: replay.finished or not case.is_free("max_epochs")], int)

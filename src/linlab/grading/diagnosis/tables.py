@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import islice, pairwise, product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from linlab.core.samples import Floats, Samples
 from linlab.grading.evidence.answers.answer import key_of
 from linlab.grading.evidence.answers.written import numbers_in, read_numbers
 from linlab.readers.edits import placed
+from linlab.support.settings import read_yaml
 from linlab.support.wording import Text, say, shown
 
 Moves = dict[int, tuple[float, ...]]
@@ -27,7 +30,6 @@ MOST_EDITS = 500
 MOST_LISTED = 6
 DIGITS = "0123456789"
 ARROW = re.compile(r"(?<!-)-+>")
-LAB_EDITS = {(2.9, 2.1): (2.9, 8.0), (-3.0, -2.9): (-3.0, 6.0)}  # the lab's own, which classes copy
 
 
 def slips_of(value: float) -> list[list[float]]:
@@ -100,12 +102,18 @@ def is_pasted(given: Samples, theirs: Samples, table: Samples) -> bool:
     return True
 
 
-def lab_copies(samples: Samples) -> Iterator[Samples]:
-    """With both of the lab's samples moved, or the one that is enough."""
-    rows = {point: _row_at(samples, point) for point in LAB_EDITS}
-    moves = [(row, LAB_EDITS[point]) for point, row in rows.items() if row is not None]
-    if len(moves) == len(LAB_EDITS):
-        yield from (placed(samples, dict(moves[:count])) for count in (2, 1))
+def published_copies(samples: Samples) -> Iterator[Samples]:
+    """As a published write-up has edited this table, which students copy: wholly, or in its first samples."""
+    for edits in _published_edits():
+        rows = [_row_at(samples, edit["from"]) for edit in edits]
+        moves = [(row, tuple(edit["to"])) for row, edit in zip(rows, edits, strict=True) if row is not None]
+        if len(moves) == len(edits):
+            yield from (placed(samples, dict(moves[:count])) for count in range(len(moves), 0, -1))
+
+
+@cache
+def _published_edits() -> list[list[dict[str, list[float]]]]:
+    return list(read_yaml(Path(__file__).with_name("published-edits.yaml")).values())
 
 
 def declared_copies(samples: Samples, edits: Any) -> list[Samples]:
@@ -211,6 +219,8 @@ def shown_copies(samples: Samples, arrays: Iterable[Floats]) -> list[Samples]:
 def _near_copies(values: Floats, lines: list[Floats]) -> list[Floats]:
     """Runs of numbers that equal `values` in at least half their places, but not in all."""
     found: dict[bytes, Floats] = {}
+    # Where values repeat, as 0s and 1s do, other runs agree in half of their places by chance.
+    fewest = max(2, len(values) / 2, len(values) + 1 - len(np.unique(values)) / 2)
     for line in lines:
         if len(line) >= len(values):
             windows = sliding_window_view(line, len(values))
@@ -219,7 +229,7 @@ def _near_copies(values: Floats, lines: list[Floats]) -> list[Floats]:
                 count = equal.sum(axis=1)
                 best = count.argmax()
                 if (
-                    max(2, len(values) / 2) <= count[best] < len(values)
+                    min(fewest, len(values) - 1) <= count[best] < len(values)
                     and (np.abs(signed[best]) < LARGEST).all()
                 ):
                     copy = np.where(equal[best], values, signed[best]) + 0

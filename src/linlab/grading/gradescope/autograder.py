@@ -8,11 +8,9 @@ from typing import Any
 
 from linlab.grading.gradescope.bundle import ISSUE, ROSTER
 from linlab.grading.gradescope.results import results_json, without_score
-from linlab.grading.intake.entries import list_folder
 from linlab.grading.intake.people import Person, identify
-from linlab.grading.intake.platforms import HandIn
 from linlab.grading.intake.students import Student
-from linlab.grading.intake.unpacking import opened
+from linlab.grading.intake.unpacking import unpack_lone
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.marking import Marker
 from linlab.grading.marking.bounded import BoundedMarker
@@ -37,9 +35,7 @@ def autograde(root: Path) -> str:
     with TemporaryDirectory() as unpacked, BoundedMarker(Marker(issue)) as marker:
         for number in numbers:  # a team may have worked on the data of any member
             student = Student(student=number, number=number)
-            hand_in = HandIn(number, entries=list(list_folder(root / "submission")))
-            for name, data in opened(student, hand_in).items():
-                write_file(Path(unpacked, name), data)
+            unpack_lone(student, root / "submission", Path(unpacked))
             grades.append(
                 decide(student, marker.mark_student(student, Path(unpacked)), ForStudent(), {}, False)
             )

@@ -5,7 +5,7 @@ import re
 import sys
 import zipfile
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import metadata
 
 from linlab.grading.gradescope.results import without_score
@@ -23,12 +23,15 @@ UNFINISHED = say("The autograder did not finish.", "自动评分未能完成。"
 
 def bundle(issue: Issue, roster: list[Person]) -> bytes:
     """It holds this linlab, the data as it was handed out, and no secret."""
+    plugins = {f"plugin{n}.py": file.read_bytes() for n, file in enumerate(issue.assignment.plugin_files())}
+    there = issue.assignment.model_copy(update={"plugins": list(plugins), "environment": None})
     files: dict[str, str | bytes] = {
+        **plugins,
         **{name: (PACKAGE / "grading" / "gradescope" / name).read_text("utf-8") for name in SCRIPTS},
         "python-version": "{}.{}\n".format(*sys.version_info),
         "requirements.txt": "".join(f"{line}\n" for line in _requirements()),
         "unfinished.json": without_score(UNFINISHED[issue.assignment.language], issue.assignment.language),
-        ISSUE: issue.packed(),
+        ISSUE: replace(issue, assignment=there).packed(),
         ROSTER: record_text({"people": list(map(asdict, roster))}),
     }
     for file in sorted(PACKAGE.rglob("*")):

@@ -33,6 +33,7 @@ def _test(task: TaskGrade, language: str) -> dict[str, Any]:
     marked = task.marked
     texts = [mark.reason for mark in marked.marks] + [convention.text for convention in marked.conventions]
     texts += [text for found in marked.diagnoses for text in (found.text, found.fix)] + marked.remarks
+    texts = [] if task.decided else texts
     return {
         "name": marked.task,
         "score": task.score,

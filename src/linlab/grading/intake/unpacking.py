@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from hashlib import sha256
+from pathlib import Path
 
 from linlab.grading.intake.download import Download
-from linlab.grading.intake.entries import MOST_BYTES, MOST_FILES, Unreadable, unpack
+from linlab.grading.intake.entries import MOST_BYTES, MOST_FILES, Entry, Unreadable, list_folder, unpack
 from linlab.grading.intake.platforms import HandIn
 from linlab.grading.intake.students import Student
+from linlab.support.files import write_file
 
 FAULTS = {
     "empty": ("The hand-in is empty.", "提交内容为空。"),
@@ -28,11 +30,22 @@ FAULTS = {
 def unpacked(students: list[Student], download: Download) -> Iterator[tuple[str, bytes]]:
     """Each file, as <slug>/<name>. On the way, each student learns what their hand-in holds."""
     for student, hand_in in zip(students, download.hand_ins, strict=False):
-        for name, data in opened(student, hand_in).items():
+        for name, data in _opened(student, hand_in).items():
             yield f"{student.slug}/{name}", data
 
 
-def opened(student: Student, hand_in: HandIn) -> dict[str, bytes]:
+def unpack_lone(student: Student, path: Path, into: Path) -> None:
+    """One hand-in, which is a folder, a zip or any other file, just as it would be read in a class."""
+    entries = (
+        list(list_folder(path))
+        if path.is_dir()
+        else [Entry((path.name,), path.stat().st_size, path.read_bytes)]
+    )
+    for name, data in _opened(student, HandIn(student.student, entries=entries)).items():
+        write_file(into / name, data)
+
+
+def _opened(student: Student, hand_in: HandIn) -> dict[str, bytes]:
     student.late, student.replaced = hand_in.late, tuple(hand_in.replaced)
     try:
         files = unpack(hand_in.entries)

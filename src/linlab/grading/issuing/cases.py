@@ -45,7 +45,9 @@ class Cases:
         for name, task in self.assignment.tasks.items():
             for student in students:
                 self.samples(name, student)
-            self.of(name, next(iter(students), None))
+            case = self.of(name, next(iter(students), None))
+            for own in task.own_mistakes:
+                case.mistakes(own)
             if task.function:
                 self.unseen(name)
 

@@ -10,16 +10,21 @@ from linlab.core.model import UNDECIDED
 from linlab.core.samples import Samples
 from linlab.grading.assignment import FORMAT, Assignment
 from linlab.grading.diagnosis.case import Case
+from linlab.grading.issuing import kit
 from linlab.grading.issuing.cases import Cases
 from linlab.grading.issuing.public import as_csv, data_file, header
 from linlab.grading.marked import Weights
+from linlab.methods import plugins_of
 from linlab.support.wording import Text, say, shown
 
 HINTS = {
     "predictions": say("a class for each point, in order", "按顺序给出每个点的类别"),
     "iterations": say("a whole number", "整数"),
     "history": say("the weights after each update, a list each", "每次更新后的权向量，各写成一个列表"),
-    "init": say("the weights that you started from", "初始权向量"),
+    "init": say("the weights that you started from, if you chose any", "初始权向量（如有）"),
+    "b0": say("the b that you started from: one number for all, or a list", "初始的 b：一个数，或一个列表"),
+    "margin": say("the margin that you used", "所用的余量"),
+    "step": say("fixed, or 1/k if the rate shrinks", "fixed；若步长递减则为 1/k"),
     "rate": say("the step that you used", "所用的步长"),
     "separable": say("true or false", "true 或 false"),
     "edits": say(
@@ -37,6 +42,8 @@ class Sheet:
     instructions: list[Text]
     data_file: str
     samples: Samples
+    result: str
+    """The first item: weights or predictions."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +76,14 @@ def handout(issued: Cases, student: str | None) -> Handout:
             list(_instructions(cases[name])),
             data_file(assignment, task.dataset),
             cases[name].samples,
+            next(iter(_items(cases[name]))),
         )
         for name, task in assignment.tasks.items()
     ]
     files = {"assignment.yaml": _public(assignment, cases), "answers.yaml": _template(assignment, cases)}
+    files |= kit.files(
+        [_for_kit(assignment, name, case) for name, case in cases.items()], assignment.language
+    )
     return Handout(
         assignment.title, sheets, files | {sheet.data_file: as_csv(sheet.samples) for sheet in sheets}
     )
@@ -114,6 +125,11 @@ def _instructions(case: Case) -> Iterator[Text]:
     en = "; ".join(f"{item} ({hint['en']})" for item, hint in items.items())
     zh = "；".join(f"{item}（{hint['zh']}）" for item, hint in items.items())
     yield say(f"Hand in: {en}.", f"提交：{zh}。")
+    if case.family.corrects_errors and case.is_free("order") and case.plain.setting("update") != "batch":
+        yield say(
+            "If you visit the samples in a random order, hand in history too: the weights at each step.",
+            "若按随机顺序访问样本，请同时提交 history（每次更新后的权向量）。",
+        )
     if task.classify:
         points = shown(task.classify)[1:-1]
         yield say(f"The points to classify: {points}.", f"待分类的点：{points}。")
@@ -145,7 +161,14 @@ def _items(case: Case) -> dict[str, Text]:
                 f"{rows} lists of {size} numbers, the bias first", f"{rows} 个列表，各 {size} 个数，偏置在前"
             )
         }
-    return items | {item: HINTS[item] for item in (*task.require, *["edits"] * task.allow_edits)}
+    asked = (*task.require, *(case.family.asked() if shape else ()), *["edits"] * task.allow_edits)
+    return items | {item: HINTS[item] for item in asked}
+
+
+def _for_kit(assignment: Assignment, name: str, case: Case) -> kit.KitTask:
+    items = {item: hint[assignment.language] for item, hint in _items(case).items()}
+    file, classes = data_file(assignment, case.task.dataset), list(map(str, case.samples.classes))
+    return kit.KitTask(name, file, classes, items, case.task.function)
 
 
 def _template(assignment: Assignment, cases: dict[str, Case]) -> str:
@@ -180,6 +203,18 @@ def _public(assignment: Assignment, cases: dict[str, Case]) -> str:
     kept = assignment.model_dump(
         mode="json", include={"title", "language", "time_limit", "tasks"}, exclude_defaults=True
     )
+    if withheld := [name for name, case in cases.items() if plugins_of(case.whole)]:
+        kept["withheld"] = withheld
+        for name in withheld:
+            kept["tasks"][name] |= _stand_in(cases[name])
     text = io.StringIO()
     YAML().dump({"format": FORMAT, **kept, "datasets": datasets}, text)
     return text.getvalue()
+
+
+def _stand_in(case: Case) -> dict[str, Any]:
+    """A plugin holds the solution. In its place goes a method whose weights have the same shape."""
+    method = "mse" if case.core.two_classes_only else "linear-machine"
+    if case.core is case.whole:
+        return {"method": method, "settings": {}}
+    return {"settings": {**case.task.settings, "base": method}}

@@ -130,6 +130,9 @@ class Issue:
     def load(cls, path: Path, file: Path) -> Self:
         """`file` is where the assignment lies now."""
         facts = read_facts(path)
+        moved = [name for name in facts["assignment"].get("plugins", ()) if not (file.parent / name).exists()]
+        for name in moved:  # the assignment as it is now has loaded its successor
+            facts["assignment"]["plugins"].remove(name)
         issue = cls(Assignment.of(facts["assignment"], file), **{name: facts[name] for name in PLAIN})
         issue.people = [
             Person(number, name, aliases=tuple(other)) for number, name, *other in facts["people"]

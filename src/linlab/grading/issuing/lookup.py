@@ -41,7 +41,7 @@ def upgrade(places: Places) -> None:
     neighbours = places.neighbours()
     for other in (other for other in neighbours if not other.record.exists()):
         with suppress(InputError):  # it is no assignment, or its fault is reported when it is used
-            if not (assignment := Assignment.load(other.file)).example:
+            if not (assignment := Assignment.load(other.file, trusted=False)).example:
                 _derived(assignment, other).save(other.record)
     write_record(places.upgraded, {"assignments": [other.name for other in neighbours]})
 
@@ -56,7 +56,7 @@ def _from_handouts(issue: Issue, out: Path) -> Issue:
     for student, slug in zip(names, slugs(list(names)), strict=True):
         if not (file := out / folder.HANDOUTS / slug / "assignment.yaml").is_file():
             continue
-        given = Assignment.load(file)
+        given = Assignment.load(file, trusted=False)
         for name in (name for name in now if name in given.tasks):
             dataset, source = now[name].dataset, given.datasets[given.tasks[name].dataset]
             assert isinstance(source, Source)

@@ -13,8 +13,8 @@ import numpy as np
 from linlab.core.method import Method
 from linlab.core.samples import Samples
 from linlab.grading.assignment import PerStudent
-from linlab.grading.diagnosis.case import CORRECTS_ERRORS, SEEKS_NO_ERRORS
-from linlab.grading.diagnosis.trial import Replay
+from linlab.grading.diagnosis.families import family_of
+from linlab.grading.diagnosis.replay import Replay
 from linlab.grading.issuing.clouds import Cloud, Key
 from linlab.support.errors import InputError
 
@@ -31,7 +31,7 @@ class PersonalData:
     def __init__(self, name: str, asked: PerStudent, methods: Sequence[Method], seed: str) -> None:
         self.asked, self.key = asked, (seed, "per-student", name)
         self.methods = sorted(
-            methods, key=lambda method: (_core(method).name not in CORRECTS_ERRORS, repr(method.spec()))
+            methods, key=lambda method: (not family_of(_core(method)).corrects_errors, repr(method.spec()))
         )
 
     def samples(self, student: str) -> Samples:
@@ -61,7 +61,7 @@ class PersonalData:
         bands: list[Band] = []
         for method in self.methods:
             count = self._updates(method, samples)
-            if count is None or (not bands and _core(method).name in CORRECTS_ERRORS and count < fewest):
+            if count is None or (not bands and family_of(_core(method)).corrects_errors and count < fewest):
                 return None
             lowest = -(-count * 9 // 10)
             bands.append((lowest, lowest * 5 // 4))
@@ -81,9 +81,9 @@ class PersonalData:
     def _updates(self, method: Method, samples: Samples) -> int | None:
         """None for a run that should end soon and does not, or that passes a near-tie."""
         core = _core(method)
-        corrects = core.name in CORRECTS_ERRORS
+        corrects = family_of(core).corrects_errors
         unlimited = getattr(core, "max_epochs", 0) is None
-        must_end = self.asked.separable and unlimited and core.name in SEEKS_NO_ERRORS
+        must_end = self.asked.separable and unlimited and family_of(core).seeks_no_errors
         if must_end and getattr(core, "order", None) != "restart":
             core = core.model_copy(update={"max_epochs": MOST_PASSES[corrects]})
         run = (method.model_copy(update={"base": core}) if hasattr(method, "base") else core).fit(samples)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linlab.core.samples import Indices, Samples
-from linlab.grading.diagnosis.case import CORRECTS_ERRORS, Case
+from linlab.grading.diagnosis.case import Case
 from linlab.grading.issuing.clouds import UNIT, Cloud, Key, draw
 from linlab.support.errors import InputError
 
@@ -46,7 +46,7 @@ def _is_fair(unseen: Case, case: Case) -> bool:
     ours, theirs = unseen.reference, case.reference
     if ours.status != theirs.status or (ours.finished and ours.epochs > max(theirs.epochs, 6)):
         return False
-    if unseen.core.name not in CORRECTS_ERRORS or not case.separable:
+    if not unseen.family.corrects_errors or not case.separable:
         return True
     return ours.updates >= min(4, theirs.updates) and not ours.has_near_tie(unseen.samples)
 

@@ -36,11 +36,13 @@ class BoundedMarker:
             self.pool.submit(stop_wardens)
             self.pool.shutdown()
 
-    def mark_student(self, student: Student, unpacked: Path) -> Marked:
+    def mark_student(self, student: Student, unpacked: Path, data_is_known: bool = True) -> Marked:
         """With an entry for every task, whatever was handed in. Their files lie in `unpacked`."""
         assignment = self.marker.assignment
         if student.files:
-            marked = self.mark(student.number, {name: unpacked / name for name in student.files})
+            marked = self.mark(
+                student.number, {name: unpacked / name for name in student.files}, data_is_known
+            )
         else:
             marked = Marked(
                 student=student.number,
@@ -55,11 +57,11 @@ class BoundedMarker:
         ]
         return marked
 
-    def mark(self, student: str, files: dict[str, Path]) -> Marked:
+    def mark(self, student: str, files: dict[str, Path], data_is_known: bool) -> Marked:
         context = multiprocessing.get_context("fork")  # a new interpreter would cost more than a small class
         self.pool = self.pool or ProcessPoolExecutor(1, context, _start, (self.marker,))
         try:
-            return self.pool.submit(_mark, student, files).result()
+            return self.pool.submit(_mark, student, files, data_is_known).result()
         except (BrokenProcessPool, MemoryError):
             self.pool.shutdown()
             self.pool, why = None, GAVE_UP
@@ -79,9 +81,9 @@ def _start(marker: Marker) -> None:
     _marker = marker
 
 
-def _mark(student: str, files: dict[str, Path]) -> Marked:
+def _mark(student: str, files: dict[str, Path], data_is_known: bool) -> Marked:
     signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)  # its signal ends the process, even inside a library
     try:
-        return _marker.mark(student, files)
+        return _marker.mark(student, files, data_is_known)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from linlab.core.samples import Samples
-from linlab.grading.mistakes import MISTAKES
+from linlab.grading.diagnosis.mistakes import MISTAKES
 from linlab.grading.outputs import folder
 from linlab.grading.outputs.drawing import Picture, aligned
 from linlab.grading.outputs.gradebook import Grade, Gradebook
@@ -110,8 +110,9 @@ def _overlay(task: str, j: int, grades: list[Grade], samples_of: SamplesOf) -> O
     picture = Picture(_pooled(sets) if own_data else sets[0], weights)
     students = defaultdict(list)
     for (i, marked), own in zip(drawn.items(), weights, strict=True):
-        kind = "right" if marked.score >= marked.points else "mistaken"
-        students[picture.boundary(own), "review" if marked.status == "review" else kind].append(i)
+        kind = "right" if grades[i].tasks[j].score >= marked.points else "mistaken"
+        waits = marked.status == grades[i].status == "review"
+        students[picture.boundary(own), "review" if waits else kind].append(i)
     lines = [Line(path, kind, who) for (path, kind), who in students.items() if path]
     lines.sort(key=lambda line: len(line.students))  # the commonest on top
     unseen = len(drawn) - sum(len(line.students) for line in lines)

@@ -65,7 +65,7 @@ def _earlier_handouts(out: Path) -> Iterator[str]:
     from linlab.grading.assignment import Assignment
 
     for file in out.glob(f"{HANDOUTS}/*/assignment.yaml"):
-        data = [path.name for path in Assignment.load(file).data_files()]
+        data = [path.name for path in Assignment.load(file, trusted=False).data_files()]
         for name in ("handout.html", "answers.yaml", file.name, *data):
             yield f"{HANDOUTS}/{file.parent.name}/{name}"
 

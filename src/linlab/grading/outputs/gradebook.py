@@ -14,6 +14,7 @@ from linlab.support.wording import Text
 Groups = dict[str, dict[str, ForDiagnosis]]
 """By diagnosis and task."""
 
+FEWEST_SHARING = 3
 PROVISIONAL = {
     "en": "This score is provisional: a teacher will look at it.",
     "zh": "此分数为暂定，老师将会复核。",
@@ -41,6 +42,8 @@ class TaskGrade(Record):
     score: float
     overridden: bool
     comments: list[str]
+    decided: bool = False
+    """A person's score has taken the place of the marking, which is then no longer told."""
 
 
 class Grade(Record):
@@ -91,10 +94,27 @@ class Gradebook(Record):
         return "\n".join([tally, *changed, *self.notes])
 
 
+def shared_typos(grades: list[Grade]) -> list[str]:
+    """Where much of a class has the same "typo", it is more likely the table that they were given."""
+    marked = [grade.marked for grade in grades if grade.score is not None]
+    counts = Counter(
+        cell for each in marked for cell in {cell for task in each.tasks for cell in task.teacher.cells}
+    )
+    return [
+        f"{count} of {len(marked)} students have {cell}. The table that they were given may differ from the "
+        "assignment's. If so, correct it and run `linlab issue`, or set the `deduction` for data-typo to 0."
+        for cell, count in counts.most_common(3)
+        if count >= max(FEWEST_SHARING, len(marked) / 5)
+    ]
+
+
 def decide(who: Student, marked: Marked, entry: ForStudent, groups: Groups, outdated: bool) -> Grade:
     """`outdated`: whether the hand-in has changed since the entry was written."""
     scale = entry.scale(marked.max_score)
     tasks = [_task(task, entry.tasks.get(task.task, ForTask()), groups) for task in marked.tasks]
+    for task in tasks:
+        own = entry.tasks.get(task.marked.task, ForTask())
+        task.decided = own.score is not None or (entry.score is not None and task.marked.status != "graded")
     scored = {name for name, task in entry.tasks.items() if task.score is not None}
     if entry.score is not None:
         score: float | None = entry.score * scale

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from linlab.grading.assignment import Assignment
+from linlab.grading.diagnosis.mistakes import MISTAKES
 from linlab.grading.evidence.answers.written import plain
 from linlab.grading.intake.students import Student
-from linlab.grading.mistakes import MISTAKES
 from linlab.support.errors import InputError, suggest
 from linlab.support.files import read_text
 from linlab.support.settings import Settings, as_typed, parse_yaml

@@ -9,13 +9,13 @@ from linlab.grading.gradescope.results import results_json
 from linlab.grading.intake.sheet import read_sheet
 from linlab.grading.intake.students import Class
 from linlab.grading.issuing.cases import Cases
+from linlab.grading.issuing.handout import handout
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.issuing.places import Places
 from linlab.grading.marked import Marked
-from linlab.grading.marking.other_data import settled
 from linlab.grading.outputs import changed_marks, folder, uploads
 from linlab.grading.outputs.class_page import MOST_SHOWN, class_page, similarity_table
-from linlab.grading.outputs.gradebook import Grade, Gradebook, decide
+from linlab.grading.outputs.gradebook import Grade, Gradebook, decide, shared_typos
 from linlab.grading.outputs.overrides import ForStudent, Overrides
 from linlab.grading.outputs.pages import feedback
 from linlab.grading.outputs.seen import Seen
@@ -69,12 +69,11 @@ def export(job: Job, file: str, out: str, overrides: str | None, sheet: str | No
 
 def _gradebook(out: Path, cases: Cases, decided: Overrides, seen: Seen) -> Gradebook:
     assignment, found = cases.assignment, Class.load(out / folder.CLASS)
-    numbers = [student.number for student in found.students]
     names, unused = decided.names_of(found.students)
     groups = {name: seen.by_task(name, entry, assignment) for name, entry in decided.diagnoses.items()}
     grades = []
     for who in found.students:
-        marked = settled(Marked.load(out / folder.MARKED.format(who.slug)), numbers, cases)
+        marked = Marked.load(out / folder.MARKED.format(who.slug))
         entry, outdated = ForStudent(), False
         if (name := names.get(who.student)) is not None:
             outdated = seen.is_outdated(name, decided.students[name], who)
@@ -86,7 +85,7 @@ def _gradebook(out: Path, cases: Cases, decided: Overrides, seen: Seen) -> Grade
         max_score=assignment.max_score,
         grades=grades,
         comments={name: entry.comment for name, entry in decided.diagnoses.items() if entry.comment},
-        notes=found.warnings + unused,
+        notes=found.warnings + unused + shared_typos(grades),
     )
 
 
@@ -115,7 +114,14 @@ def _comparison(out: Path, book: Gradebook, cases: Cases) -> Files:
         )  # one for a team
         texts[grade.who.student] = programs | plain
     given = "\n".join(task.text for task in cases.assignment.tasks.values())  # it may hold code to start from
-    pairs = similar_pairs(list(works.values()), handout={"given.py": given, "given.m": given})
+    starters = (
+        handout(cases, book.grades[0].who.number).files if any(w.sources for w in works.values()) else {}
+    )
+    pairs = similar_pairs(
+        list(works.values()),
+        handout={"given.py": given, "given.m": given}
+        | {name: text for name, text in starters.items() if is_program(name)},
+    )
     return {
         folder.CLASS_PAGE: class_page(book, pairs, texts, cases.samples, cases.assignment.language),
         folder.SIMILARITY: to_csv(similarity_table(pairs)),

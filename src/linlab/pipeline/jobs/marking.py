@@ -14,29 +14,26 @@ from linlab.grading.intake.students import Class, Student, enrolled
 from linlab.grading.intake.unpacking import unpacked
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.issuing.ledger import Ledger
-from linlab.grading.marked import Marked
 from linlab.grading.marking import Marker
 from linlab.grading.marking.bounded import BoundedMarker
+from linlab.grading.marking.marker import limits_of
 from linlab.grading.outputs import folder
 from linlab.grading.outputs.occupants import require_same_class
-from linlab.grading.sandbox import is_program
+from linlab.grading.sandbox import check_environment, is_program
 from linlab.pipeline.job import Job
 from linlab.pipeline.receipts import leave_receipt, tell
 from linlab.support.errors import InputError
 from linlab.support.files import read_record, record_text, shown_path, write_record
-from linlab.support.wording import say
 
 SMALLEST_SHARE = 30  # students; each worker makes its own replays, which takes as long as marking that many
-WHOSE_DATA = say(
-    "The data behind this is not known: no handout is on record, or it is a team's work.",
-    "无法确定这份提交所用的数据：没有相应的讲义记录，或是小组作业。",
-)
 
 
 def collect(job: Job, file: str, out: str, submissions: str, roster: str | None, sheet: str | None) -> None:
     """A fault in the assignment or the lists is found here, once, and before anything on disk changes."""
     assignment, results = Assignment.load(Path(file)), Path(out)
     ledger = Ledger(assignment, results)
+    if environment := limits_of(assignment).environment:
+        check_environment(environment)
     people = read_roster(Path(roster)) if roster else []
     exported = read_sheet(Path(sheet), assignment.title) if sheet else None
 
@@ -74,36 +71,32 @@ def mark(job: Job, file: str, out: str, marker: str, part: int, parts: int) -> N
     )
     shares = min(parts, 1 + len(everyone) // SMALLEST_SHARE)
     certain, rules = {person.id for person in issue.people}, issue.digest()
-    digests = {}
+    digests, classmates = {}, _digest(sorted(certain))
     with BoundedMarker(Marker(issue)) as bounded:
         for student in (s for s in everyone if _share(s, issue.assignment) % shares == part):
             record = Path(out, folder.MARKED.format(student.slug))
             data_is_known = student.number in certain and not student.group
             data = [issue.digest(student.number), data_is_known]
-            facts = [marker, rules, data, student.student, student.number, student.handin, student.fault]
-            key = sha256(repr(facts).encode()).hexdigest()[:16]
-            if not record.exists() or read_record(record)["key"] != key:
+            key = _digest(
+                [marker, rules, data, student.student, student.number, student.handin, student.fault]
+            )
+            if not record.exists() or read_record(record)["key"] not in (key, key + classmates):
                 print("marking", student.student)
-                marked = bounded.mark_student(student, Path(out, folder.HAND_INS, student.slug))
-                if not data_is_known:
-                    _doubt_own_data(marked, issue)
+                unpacked_to = Path(out, folder.HAND_INS, student.slug)
+                marked = bounded.mark_student(student, unpacked_to, data_is_known)
+                if (
+                    issue.assignment.personal and marked.diagnoses
+                ):  # it may fit the data of one who joins later
+                    key += classmates
                 write_record(record, {"key": "" if marked.not_run else key, **marked.model_dump()})
             digests[student.student] = sha256(record.read_bytes()).hexdigest()[:16]
     write_record(job.outputs[0], {"marked": digests})
 
 
+def _digest(facts: object) -> str:
+    return sha256(repr(facts).encode()).hexdigest()[:16]
+
+
 def _share(student: Student, assignment: Assignment) -> int:
     """Answers on shared data stay together, so that their replays, the main cost, are made once."""
     return crc32(student.slug.encode()) if assignment.personal or any(map(is_program, student.files)) else 0
-
-
-def _doubt_own_data(marked: Marked, issue: Issue) -> None:
-    """A right result is right. Any other may be right for data that is not on record."""
-    for task in marked.tasks:
-        if (
-            task.marks
-            and task.score < task.points
-            and issue.assignment.tasks[task.task].dataset in issue.balanced_for
-        ):
-            task.status = marked.status = "review"
-            task.remarks.insert(0, WHOSE_DATA)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,17 @@ NO = re.compile(r"^(false|f|no|n|0|0\.0*|np\.false_|否)$|^(no|false)\b|\bnot|no
 YES = re.compile(r"^(t|y|1|1\.0*|np\.true_)$|^(yes|true)\b|separable|是|可分")
 
 
+class Clues(NamedTuple):
+    """What the student's program shows of how it worked. Each counts only if a replay bears it out."""
+
+    arrays: tuple[Floats, ...] = ()
+    """Among them may be their copy of the data."""
+    starts: tuple[Floats, ...] = ()
+    vectors: tuple[Floats, ...] = ()
+    numbers: tuple[float, ...] = ()
+    """Those that may be a setting, the likeliest first."""
+
+
 @dataclass(frozen=True, eq=False)
 class Answer:
     source: str
@@ -42,18 +53,31 @@ class Answer:
     init: Written | None = None
     separable: bool | None = None
     edits: Any = None
-    settings: Mapping[str, str] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)
     """The student's own choices, such as `rate`, as written."""
     problems: Mapping[str, Text] = field(default_factory=dict)
     """By item: why it could not be read."""
-    shown: tuple[Floats, ...] = ()
-    """Arrays in the student's program, among which may be their copy of the data."""
+    seen: Clues = field(default_factory=Clues)
     computed: bool = False
     """A function returned it for data that it was handed, so it was not made up."""
 
     @property
     def has_result(self) -> bool:
         return self.weights is not None or bool(self.predictions)
+
+    def agrees(self, other: "Answer") -> bool:
+        """Whether both could be the same result."""
+        if self.weights and other.weights:
+            return self.weights.agrees(other.weights)
+        return bool(self.predictions) and self.predictions == other.predictions
+
+    def completed_by(self, other: "Answer | None") -> "Answer":
+        """With those of the other's items that this one lacks."""
+        if not other:
+            return self
+        items = ("iterations", "history", "init", "separable", "edits")
+        lacking = {item: getattr(other, item) for item in items if getattr(self, item) is None}
+        return replace(self, **lacking, settings={**other.settings, **self.settings})
 
     def gives(self, item: str) -> bool:
         if item == "init" and "init" in self.settings:
@@ -99,10 +123,12 @@ def read_answer(given: Any, source: str) -> Answer:
         found["weights"] = found["history"].arranged(lambda rows: rows[-1])
     if "weights" in found and (whole := _with_bias(found["weights"], items)):
         found |= {"weights": whole, "bias_apart": True}
+    if "init" in found and "weights" in found and found["init"].agrees(found["weights"]):
+        del found["init"]  # the start was updated in place, and tells nothing
     settings = {
-        item: plain(value).strip().lower()
+        item: plain(value).strip().lower() if isinstance(value, str) else value
         for item, value in items.items()
-        if isinstance(value, str) and item not in readers
+        if item not in readers
     }
     return Answer(source, **found, edits=items.get("edits"), settings=settings, problems=problems)
 

@@ -20,12 +20,12 @@ MEANT = re.compile(r"answer|答案", re.IGNORECASE)
 
 @dataclass
 class Answers:
-    by_task: dict[str, Answer] = field(default_factory=dict)
+    by_task: dict[str, list[Answer]] = field(default_factory=dict)
+    files: set[str] = field(default_factory=set)
+    """Those that name a task."""
     unreadable: list[Text] = field(default_factory=list)
     """Files that were meant as answers, and why they are of no use."""
     remarks: list[Text] = field(default_factory=list)
-    conflicts: dict[str, str] = field(default_factory=dict)
-    """By task: a second file, whose weights differ."""
     blank: bool = False
     """Whether some task is named and left empty, as in the template."""
 
@@ -42,8 +42,7 @@ def read_answers(files: dict[str, Path], tasks: Collection[str]) -> Answers:
         except InputError as error:
             if meant or path.suffix.lower() in {".yaml", ".yml"}:
                 why = str(error).replace(str(path), path.name).removeprefix(f"{path.name}: ")
-                why = legible(why.strip(",:. ")[:300])
-                answers.unreadable.append(say(f"{name} cannot be read: {why}.", f"无法读取 {name}：{why}。"))
+                answers.unreadable.append(_unreadable(name, legible(why.strip(",:. ")[:300])))
             continue
         entries = _entries(tree, tasks, lone=meant or path.suffix.lower() in {".yaml", ".yml", ".json"})
         if meant and not entries:
@@ -51,10 +50,11 @@ def read_answers(files: dict[str, Path], tasks: Collection[str]) -> Answers:
         elif entries and isinstance(tree, dict):
             answers.remarks += _misspelt(tree, name, [task for task in tasks if task not in entries])
         for task, entry in entries.items():
+            answers.files.add(name)
             if is_blank(entry):
                 answers.blank = True
             else:
-                _add(answers, task, read_answer(entry, name))
+                answers.by_task.setdefault(task, []).append(read_answer(entry, name))
     return answers
 
 
@@ -62,14 +62,13 @@ def is_answers_file(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and path.name != "assignment.yaml"
 
 
-def _add(answers: Answers, task: str, answer: Answer) -> None:
-    first = answers.by_task.setdefault(task, answer)
-    if answer.has_result and not first.has_result:
-        answers.by_task[task] = answer
-    elif (
-        first.weights and answer.weights and first is not answer and not first.weights.agrees(answer.weights)
-    ):
-        answers.conflicts[task] = answer.source
+def _unreadable(name: str, why: str) -> Text:
+    """The readers give their reasons in English, so the Chinese names the line and the kind of fault."""
+    line = re.search(r"line (\d+)", why)
+    kind = "文件为空" if "empty" in why else "文件过大" if re.search("larger|more than", why) else "格式有误"
+    return say(
+        f"{name} cannot be read: {why}.", f"无法读取 {name}：{f'第 {line[1]} 行' if line else ''}{kind}。"
+    )
 
 
 def _entries(tree: Any, tasks: Collection[str], lone: bool) -> dict[str, Any]:

@@ -22,13 +22,22 @@ _UNSURE = re.compile(
 )
 
 
+# The book's own words for how a procedure ends where nothing separates the classes.
+_GAVE_UP = re.compile(
+    r"\bno (\w+ )?solution|\b(not|n't|never|fail\w* to) converge|no convergence"
+    r"|无解|[不未]能?收敛|无法收敛|[没未]有?找到解"
+)
+
+
 def claims_in(printed: str) -> Iterator[Claim]:
     """A question, a guess or a condition is no claim."""
     heading = ""
     for number, line in enumerate(printed.splitlines(), 1):
         text = unicodedata.normalize("NFKC", line).lower().replace("sepera", "separa")
         verdict = _verdict(text) if _TOPIC.search(text) else None
-        if verdict is not None:
+        if verdict is None and _GAVE_UP.search(text):
+            yield Claim(False, line.strip()[:200], number, heading, implied=True)
+        elif verdict is not None:
             yield Claim(verdict, line.strip()[:200], number, heading)
         elif is_heading(line):
             heading = line.strip()[:80]

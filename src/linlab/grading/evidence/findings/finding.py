@@ -38,3 +38,5 @@ class Claim:
     text: str
     line: int
     scope: str = ""
+    implied: bool = False
+    """It only says that no solution was found, which a step limit can cause too."""

@@ -1,0 +1,49 @@
+"""A result that fits the data of somebody else in the class."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.comparison import Comparison
+from linlab.grading.diagnosis.index import Index
+from linlab.grading.diagnosis.result import Result
+from linlab.grading.diagnosis.way import Fault
+from linlab.support.wording import say
+
+GUESSES = {"unexplained", "data-typo"}  # an exact fit to other data is a simpler explanation than these
+WAYS = 4
+NOT_YOURS = say("This result does not come from your data.", "此结果并非来自你的数据。")
+
+
+class Classmates:
+    """One index for each task holds everyone's right results, so a class costs no more than its size."""
+
+    def __init__(self, students: list[str], case_of: Callable[[str, str], Case]) -> None:
+        self.students, self.case_of = students, case_of
+        self._index = cache(self._indexed)
+
+    def traced(self, task: str, student: str, result: Result) -> Result:
+        found, answer, case = result.found, result.answer, self.case_of(task, student)
+        if not (found and answer and answer.weights and GUESSES & set(found.names) and self.students):
+            return result
+        index, owners = self._index(task)
+        fits = [each.match for each in Comparison(case, answer).matches(index) if each.match]
+        others = [match for match in fits if owners[id(match.replay)] != student]
+        if not others:
+            return result
+        owner = owners[id(min(others, key=lambda match: match.angle).replay)]
+        own = replace(
+            Comparison(case, answer).plausible()[0], conventions=(), faults=(Fault("other-data", NOT_YOURS),)
+        )
+        why = say(f"It is the right result for the data of {owner}.", f"这是 {owner} 的数据的正确结果。")
+        return replace(result.in_doubt(why), found=own, owner=owner)
+
+    def _indexed(self, task: str) -> tuple[Index, dict[int, str]]:
+        entries, owners = [], dict[int, str]()
+        for student in self.students:
+            case = self.case_of(task, student)
+            ways = [(way, case.replay(way)) for way in case.spread(case.chosen[0])[:WAYS]]
+            entries += case.index(ways).entries
+            owners |= {id(replay): student for _, replay in ways}
+        return Index(entries, case.shape, mirrored=len(case.shape) == 1), owners

@@ -1,0 +1,121 @@
+"""Minimum squared error, in closed form and by descent."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from linlab.core.samples import Floats, Samples, augment
+from linlab.grading.diagnosis.families.family import OWN_STOP, Family
+from linlab.grading.diagnosis.families.perceptron import FROZEN, SAME_SIGN
+from linlab.grading.diagnosis.index import unit
+from linlab.grading.diagnosis.way import Way
+from linlab.grading.marked import Convention
+from linlab.support.wording import say
+
+RIDGES = (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1)
+TINY_RIDGE = 0.02  # the most that it may move the weights, as a share of their length
+NEARLY = 1.05  # how much worse than the least a descent's squared error may be
+CODES = ((1, 0), (0, 1), (1, 2))
+
+
+class LeastSquares(Family):
+    called = r"\bl?mse\b|least|pseudo|最小(均方|平方|二乘)|伪逆"
+    needs = ()
+
+    def conventions(self, way: Way) -> Iterator[Way]:
+        yield from with_ridges(way, partial(_ridged, way.samples))
+        others = list(super().conventions(way))
+        for one in (way, *others) if self.case.is_hyperplane else ():
+            yield from _coded(one)
+        yield from others
+
+    def mistakes(self, way: Way) -> Iterator[Way]:
+        yield from super().mistakes(way)
+        if self.case.is_hyperplane:
+            yield never_negated(way)
+        if self.case.is_hyperplane and way.setting("targets") == "ones":
+            s = way.samples  # with each sample's mirror image in the other class, the best bias is zero
+            mirrored = replace(s, X=np.vstack([s.X, -s.X]), y=np.append(s.y, 1 - s.y))
+            yield way.on(mirrored).at_fault("frozen-bias", FROZEN)
+
+
+class Descent(Family):
+    called = r"\blms\b|widrow|adaline|descent|梯度|下降"
+    never_ends = True
+    needs = ("init", "rate", "step")
+
+    def conventions(self, way: Way) -> Iterator[Way]:
+        text = say(
+            "J is defined with another constant factor, such as 1/N.", "准则函数带有别的常数因子，如 1/N。"
+        )
+        if rate := way.setting("rate"):
+            N = len(way.samples) if way.setting("update") == "batch" else 1
+            for factor in {2, 1 / N, 2 / N} - {1}:
+                yield way.set(rate=rate * factor).by("mean-for-sum", text)
+        yield from super().conventions(way)
+
+    def settles(self, a: Floats) -> Convention | None:
+        """Whatever the rate and the start, descent ends near the least squared error."""
+        case = self.case
+        if not any(map(case.is_free, ("rate", "init"))) or case.plain.setting("targets") != "ones":
+            return None
+        assert case.reference.weights is not None
+        return OWN_STOP if self._least(a) <= NEARLY * self._least(case.reference.weights) else None
+
+    def _least(self, a: Floats) -> float:
+        """J_s of the best multiple of a."""
+        margins = self.case.samples.margins(unit(a))
+        return len(margins) - max(margins.sum(), 0) ** 2 / float(margins @ margins or 1)
+
+
+def never_negated(way: Way) -> Way:
+    """Then g = 1 fits every target exactly."""
+    return replace(way, alter=lambda a: 0 * a + np.eye(a.shape[-1])[0]).at_fault(
+        "class-not-negated", SAME_SIGN
+    )
+
+
+def _coded(way: Way) -> Iterator[Way]:
+    """Targets p and q for ±1 scale the weights and shift the bias, and the threshold lies between them."""
+    for p, q in CODES if way.setting("targets") == "ones" else ():
+        shift, scale = np.eye(way.samples.dimension + 1)[0] * (p + q) / 2, (p - q) / 2
+        text = say(f"The targets are {p} and {q}, for +1 and −1.", f"目标值取 {p} 和 {q}，而不是 +1 和 −1。")
+        coded = replace(
+            way, alter=partial(_affine, scale, shift), restore=partial(_decoded, scale, shift, way.restore)
+        )
+        yield coded.by("other-targets", text)
+
+
+def _affine(scale: float, shift: Floats, a: Floats) -> Floats:
+    return scale * a + shift
+
+
+def _decoded(scale: float, shift: Floats, then: Callable[[Floats], Floats] | None, a: Floats) -> Floats:
+    a = (a - shift) / scale
+    return then(a) if then else a
+
+
+def with_ridges(way: Way, solve: Callable[[float, Floats], Floats]) -> Iterator[Way]:
+    """`solve` gives, from a ridge and the weights without it, the weights with it."""
+    text, N = say("A tiny ridge was added before inverting.", "求逆前加了很小的正则项。"), len(way.samples)
+    for ridge, factor in product(RIDGES, (1, N - 2, N / 2 - 1)) if not way.method.features else ():
+        # A ridge on the covariance is a larger one on the scatter.
+        yield replace(way, alter=partial(_if_tiny, partial(solve, ridge * factor))).by("ridge", text)
+
+
+def shrunk(gram: Floats, ridge: float, a: Floats) -> Floats:
+    """Where G a = c, the solution of (G + λI) a' = c."""
+    return np.linalg.lstsq(gram + ridge * np.eye(len(gram)), gram @ a.T)[0].T.astype(float)
+
+
+def _if_tiny(solve: Callable[[Floats], Floats], a: Floats) -> Floats:
+    ridged = solve(a)
+    return ridged if np.linalg.norm(ridged - a) <= TINY_RIDGE * np.linalg.norm(a) else a
+
+
+def _ridged(samples: Samples, ridge: float, a: Floats) -> Floats:
+    Y = augment(samples.X)
+    return shrunk(Y.T @ Y, ridge, a)

@@ -1,0 +1,115 @@
+"""The perceptron, batch or single-sample."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from linlab.core.samples import Floats
+from linlab.core.trace import Segment
+from linlab.grading.diagnosis.choices import flipped
+from linlab.grading.diagnosis.families.family import Family
+from linlab.grading.diagnosis.families.own_order import in_an_order_of_its_own
+from linlab.grading.diagnosis.tampering import Tampered, UnitAfterPass, not_negated
+from linlab.grading.diagnosis.way import Way
+from linlab.grading.evidence.answers.answer import Answer
+from linlab.grading.marked import Convention
+from linlab.support.wording import say
+
+ONE_CLASS = say("A sample on the boundary counts for one class.", "恰在分界面上的样本判给其中一类。")
+AVERAGED = say("The wrong samples were averaged, not summed.", "对错分样本取了平均而不是求和。")
+SAME_SIGN = say("The samples of both classes were used with the same sign.", "两类样本使用了相同的符号。")
+FROZEN = say(
+    "Only the normal was trained; the bias stayed as it began.", "只训练了法向量，偏置一直是初始值。"
+)
+SCALAR = say(
+    "Where one sample was wrong, the sum of its components was added to every weight.",
+    "只有一个错分样本时，把它各分量之和加到了每个权值上。",
+)
+
+
+class Perceptron(Family):
+    called = r"percept|\bpla\b|感知"
+    corrects_errors = seeks_no_errors = True
+
+    def conventions(self, way: Way) -> Iterator[Way]:
+        start, margin = way.start, way.setting("margin")
+        if start is not None and (start.any() or margin):
+            text = say(
+                "A sample is wrong only where a·z < 0, not at 0.", "仅当 a·z < 0（不含等号）时视为错分。"
+            )
+            yield way.set(margin=np.nextafter(margin, -1)).by("strict-test", text)
+            yield way.set(margin=margin - 1e-10).by("strict-test", text)  # as exact arithmetic has it
+        for lean in (1e-12, -1e-12) if start is not None and not margin else ():
+            assert start is not None
+            leaning = way.set(init=(start[0] + lean, *start[1:])).by("ties-to-one-class", ONE_CLASS)
+            yield from [leaning, flipped(leaning)] if way.symmetric else [leaning]
+        if way.setting("update") == "batch" and self.case.is_free("rate"):
+            yield way.run_by(Tampered, tamper=_averaged).by("mean-for-sum", AVERAGED)
+        yield from super().conventions(way)
+
+    def mistakes(self, way: Way) -> Iterator[Way]:
+        yield from super().mistakes(way)
+        batch = way.setting("update") == "batch"
+        if batch and "rate" in self.case.fixed:
+            yield way.run_by(Tampered, tamper=_averaged).at_fault("wrong-rate", AVERAGED)
+        if batch:
+            yield way.run_by(Tampered, tamper=_summed_if_alone).at_fault("scalar-sum", SCALAR)
+        if not way.setting("rescale"):
+            yield from _rescaled(way)
+        yield from classes_not_negated(way)
+        yield way.run_by(Tampered, tamper=_bias_kept).at_fault("frozen-bias", FROZEN)
+
+    def allows(self, answer: Answer, a: Floats) -> Convention | None:
+        return in_an_order_of_its_own(self.case, answer, a)
+
+    def asked(self) -> list[str]:
+        plain = self.case.plain
+        shuffled = plain.setting("update") == "single" and plain.setting("order") == "shuffle"
+        return super().asked() + ["history"] * (shuffled and not self.case.task.function)
+
+    def rate_only_scales(self, way: Way) -> bool:
+        return way.symmetric and not way.setting("margin")
+
+
+def classes_not_negated(way: Way) -> Iterator[Way]:
+    partly = say(
+        "The features were negated, but not the 1 beside them.", "只对特征取了反，增广的 1 没有取反。"
+    )
+    for factors, text in [((1, 1), SAME_SIGN), ((1, -1), partly), ((-1, 1), partly)]:
+        yield replace(way, prepare=partial(not_negated, factors)).at_fault("class-not-negated", text)
+
+
+def _rescaled(way: Way) -> Iterator[Way]:
+    listing = say(
+        "After pass k, a was set to k·a/‖a‖. That feeds the next pass, so it changes the algorithm.",
+        "第 k 轮后把 a 置为 k·a/‖a‖。该值又进入下一轮，因而改变了算法。",
+    )
+    unit = say(
+        "a was set to a/‖a‖ inside the loop, which changes the size of every later step.",
+        "循环内把 a 置为 a/‖a‖，改变了之后每一步的相对大小。",
+    )
+    yield way.set(rescale=True).at_fault("rescaled-in-loop", listing)
+    yield way.run_by(Tampered, tamper=_unit).at_fault("rescaled-in-loop", unit)
+    if way.setting("update") == "single":
+        yield way.run_by(UnitAfterPass).at_fault("rescaled-in-loop", unit)
+    else:  # the lab's listing, as MATLAB runs it
+        both = way.set(rescale=True).run_by(Tampered, tamper=_summed_if_alone)
+        yield both.at_fault("scalar-sum", SCALAR).at_fault("rescaled-in-loop", listing)
+
+
+def _averaged(before: Floats, after: Floats, made: Segment) -> Floats:
+    return before + (after - before) / len(made.corrected(0))
+
+
+def _unit(before: Floats, after: Floats, made: Segment) -> Floats:
+    return after / (np.linalg.norm(after) or 1)
+
+
+def _summed_if_alone(before: Floats, after: Floats, made: Segment) -> Floats:
+    return before + (after - before).sum() if len(made.corrected(0)) == 1 else after
+
+
+def _bias_kept(before: Floats, after: Floats, made: Segment) -> Floats:
+    return np.append(before[0], after[1:])

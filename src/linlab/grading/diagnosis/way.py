@@ -1,0 +1,73 @@
+"""One way in which a student may have worked."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from linlab.core.method import Method
+from linlab.core.samples import Floats, Samples
+from linlab.grading.marked import Convention
+from linlab.support.wording import Text
+
+Rule = Callable[[Samples], Floats | Iterator[Floats]]
+
+
+class Fault(NamedTuple):
+    """A mistake by name, and what exactly went wrong."""
+
+    name: str
+    text: Text
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    method: Method
+    samples: Samples
+    sign: int = 1
+    """−1 where the student took ω2 as positive. The method still runs in the course's convention."""
+    conventions: tuple[Convention, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    prepare: Callable[[Samples], Samples] | None = None
+    """Applied to the samples, once they are in order."""
+    alter: Callable[[Floats], Floats] | None = None
+    """Applied to the weights that result, one set or a stack."""
+    restore: Callable[[Floats], Floats] | None = None
+    """From weights in the student's own units or coding, back to weights for the task's samples."""
+    rule: Rule | None = None
+    """Runs in place of the method, where no setting of that describes what the student did."""
+    slip: tuple[tuple[int, int], float] | None = None
+    """The cell of the task's table that these samples have wrong, and its value."""
+
+    def setting(self, name: str) -> Any:
+        """None where the method has no such setting."""
+        return getattr(self.method, name, None)
+
+    def set(self, **settings: Any) -> Self:
+        return replace(self, method=self.method.model_copy(update=settings))
+
+    def run_by(self, kind: type[Method], **settings: Any) -> Self:
+        """With the same settings, but a subclass of the method."""
+        return replace(self, method=kind.model_construct(**dict(self.method) | settings))
+
+    def on(self, samples: Samples) -> Self:
+        return replace(self, samples=samples)
+
+    def by(self, name: str, text: Text) -> Self:
+        return replace(self, conventions=(*self.conventions, Convention(name=name, text=text)))
+
+    def at_fault(self, name: str, text: Text) -> Self:
+        return replace(self, faults=(*self.faults, Fault(name, text)))
+
+    @property
+    def start(self) -> Floats | None:
+        init = self.setting("init")
+        if init in ("zeros", "ones"):
+            return np.full(self.samples.dimension + 1, float(init == "ones"))
+        return np.array(init, float) if isinstance(init, tuple) else None
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether taking the other class as positive only negates the result."""
+        return self.setting("init") in (None, "zeros")

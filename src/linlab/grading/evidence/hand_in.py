@@ -1,0 +1,102 @@
+"""All that one hand-in holds. Each part is gathered once, and programs are run only if they are asked
+about."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from linlab.core.samples import Samples
+from linlab.grading import sandbox
+from linlab.grading.evidence.answers.answer import Answer, key_of, read_answer
+from linlab.grading.evidence.answers.files import is_answers_file, read_answers
+from linlab.grading.evidence.findings.finding import Finding
+from linlab.grading.evidence.output import Output
+from linlab.grading.evidence.quoted import is_report, quoted_in
+from linlab.support.files import decode
+
+MOST_PROGRAM_BYTES = 20_000_000  # with the data files beside it
+WORTH_RUNNING = re.compile(r"submit|sklearn")
+
+
+class Evidence:
+    def __init__(
+        self, files: dict[str, Path], tasks: list[str], data: sandbox.Files, limits: sandbox.Limits
+    ) -> None:
+        """`data` are the files that the tasks give, which programs find beside them."""
+        self.files, self.data, self.limits = files, data, limits
+        self.answers = read_answers(files, tasks)
+        self.programs = _program_files(files)
+        self.reports = [name for name in files if is_report(name) and name not in self.answers.files]
+
+    @property
+    def has_more(self) -> bool:
+        """Whether a person might find a result that is not declared."""
+        return bool(self.programs or self.reports)
+
+    @property
+    def has_unknown_files(self) -> bool:
+        return any(
+            (path.stat().st_size and not (sandbox.is_program(name) or is_answers_file(path)))
+            or name in self.reports
+            for name, path in self.files.items()
+        )
+
+    @cached_property
+    def outputs(self) -> list[Output]:
+        runs = sandbox.run_scripts(self.programs, self.limits, self.data) if self.programs else []
+        return list(map(Output.of_script, runs))
+
+    @cached_property
+    def telling_outputs(self) -> list[Output]:
+        """The same, unless the scripts can neither declare a result nor borrow one. Then none is run."""
+        texts = sandbox.sources(self.programs).values()
+        return self.outputs if any(map(WORTH_RUNNING.search, texts)) else []
+
+    def declared(self, task: str) -> list[Answer]:
+        """In answers files, and then by `submit` as the scripts run."""
+        submitted = [
+            read_answer(dict(items), output.file)
+            for output in self.telling_outputs
+            for name, items in output.declared.items()
+            if key_of(name) == key_of(task)
+        ]
+        return self.answers.by_task.get(task, []) + submitted
+
+    def call(self, function: str, data: list[Samples], unseen: bool = False) -> list[Output]:
+        """With y as the handout describes it."""
+        calls = [
+            sandbox.Call(function, s.X, s.signs if len(s.classes) == 2 else s.y.astype(float) + 1)
+            for s in data
+        ]
+        runs = sandbox.call_functions(self.programs, calls, self.limits, unseen)
+        return [Output.of_call(run, samples.dimension) for run, samples in zip(runs, data, strict=True)]
+
+    @cached_property
+    def quoted(self) -> dict[str, list[Finding]]:
+        """By file, the numbers in its own text: code, comments, saved output and reports."""
+        return {
+            name: quoted_in(self.files[name])
+            for name in [*filter(sandbox.is_program, self.programs), *self.reports][:20]
+        }
+
+    @cached_property
+    def literals(self) -> list[Finding]:
+        """The numbers that its programs spell out."""
+        return [each for name in filter(sandbox.is_program, self.quoted) for each in self.quoted[name]]
+
+
+def _program_files(files: dict[str, Path]) -> dict[str, bytes]:
+    """The programs and, smallest first, what they may read. Nothing where there is no program."""
+    kept, room = dict[str, bytes](), MOST_PROGRAM_BYTES
+    for name in sorted(
+        files, key=lambda name: (not sandbox.is_program(name), files[name].stat().st_size, name)
+    ):
+        if not sandbox.is_program(name) and not kept:
+            break
+        if (room := room - files[name].stat().st_size) >= 0:
+            data = files[name].read_bytes()
+            if not sandbox.is_program(name) or (
+                data.strip() and not (b"\0" in data and "\0" in decode(data))
+            ):
+                kept[name] = data
+    return kept

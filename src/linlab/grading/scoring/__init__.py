@@ -1,0 +1,1 @@
+"""From each task's result to its marks."""

@@ -1,0 +1,136 @@
+"""The conventions and mistakes of each family, made here in a few lines of NumPy."""
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+from sklearn.linear_model import LinearRegression
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+from tests.grading.marking.bench import answer, conventions, marker, outcome, textbook
+from tests.textbook import dhs5
+
+RIGHT = ("graded", 10, [])
+IRIS = load_iris().data[np.r_[50:100, 100:125]], load_iris().target[np.r_[50:100, 100:125]]
+
+
+def signed(X, y):
+    return np.c_[np.ones(len(X)), X] * np.where(y == y[0], 1, -1)[:, None]
+
+
+@pytest.fixture(scope="module")
+def uneven(tmp_path_factory):
+    """Classes of 50 and 25, on which the sum of the covariances is no multiple of the scatter."""
+    file = tmp_path_factory.mktemp("iris") / "uneven.csv"
+    np.savetxt(file, np.c_[IRIS], "%g", ",", header="a,b,c,d,class", comments="")
+    return marker({"path": str(file)}, method="fisher", settings={})
+
+
+def fisher_parts(X=IRIS[0]):
+    A, B = X[IRIS[1] == 1], X[IRIS[1] == 2]
+    return A, B, A.mean(0) - B.mean(0), 49 * np.cov(A.T) + 24 * np.cov(B.T)
+
+
+def test_fishers_conventions(uneven):
+    A, B, gap, S_w = fisher_parts()
+    values, vectors = np.linalg.eig(np.linalg.inv(S_w) @ np.outer(gap, gap))
+    standard = fisher_parts(StandardScaler().fit_transform(IRIS[0]))
+    for w, named in [
+        (vectors[:, values.argmax()].real, "no-bias"),
+        (np.linalg.solve(np.cov(A.T) + np.cov(B.T), gap), "summed-covariances"),
+        (np.linalg.solve(np.cov(A.T, bias=True) + np.cov(B.T, bias=True), -gap), "summed-covariances"),
+        (np.linalg.solve(standard[3], standard[2]), "standardised"),
+    ]:
+        marked = answer(uneven, w.round(6))
+        assert outcome(marked) == RIGHT and named in conventions(marked)
+
+
+def test_fishers_mistakes(uneven):
+    A, B, gap, S_w = fisher_parts()
+    for w in (gap, S_w @ gap, gap / np.diag(S_w), np.linalg.solve(A.T @ A + B.T @ B, gap)):
+        marked = answer(uneven, (w / np.linalg.norm(w)).round(6))
+        assert (marked.status, marked.diagnoses) == ("graded", ["wrong-scatter"]) and marked.score <= 7
+
+
+@pytest.mark.parametrize("targets", [(1, 0), (0, 1), (1, 2), (1, -1)])
+@pytest.mark.parametrize("scaler", [None, StandardScaler, MinMaxScaler])
+def test_least_squares_with_other_targets_or_units(targets, scaler):
+    X, y = dhs5(1, 2)
+    fitted = LinearRegression().fit(scaler().fit_transform(X) if scaler else X, np.where(y == 1, *targets))
+    marked = answer(
+        marker(method="mse", settings={}), fitted.coef_.round(5), bias=round(fitted.intercept_, 5)
+    )
+    assert outcome(marked) == RIGHT and marked.tasks[0].errors == 1
+    assert marked.tasks[0].weights == pytest.approx([0.7826412, -0.3339192, 0.2878569], abs=1e-4)
+
+
+def test_a_mean_for_a_sum():
+    Z, a = signed(*dhs5(1, 2)), np.zeros(3)
+    while (wrong := Z @ a <= 0).any():
+        a += Z[wrong].mean(axis=0)
+    free = answer(marker(settings={"update": "batch", "init": "zeros"}), a.round(5))
+    assert outcome(free) == RIGHT and "mean-for-sum" in conventions(free)
+    assert answer(marker(), a.round(5)).diagnoses == ["wrong-rate"]
+
+    a = np.zeros(3)
+    for _ in range(30):
+        a -= 0.001 * Z.T @ (Z @ a - 1) / len(Z)
+    settings = {"update": "batch", "rate": 0.001, "init": "zeros", "max_epochs": 30}
+    assert outcome(answer(marker(method="lms", settings=settings), a.round(5))) == RIGHT
+
+
+def ho_kashyap(Z, a, b, rate, steps):
+    for _ in range(steps):
+        e = Z @ a - b
+        b = b + rate * (e + abs(e))
+        a = np.linalg.pinv(Z) @ b
+    return a.round(5)
+
+
+@pytest.mark.parametrize("classes", [(1, 3), (2, 4)])
+def test_ho_kashyap_from_a_start_of_ones_own(classes):
+    task, Z = marker(textbook(*classes), method="ho-kashyap", settings={}), signed(*dhs5(*classes))
+    a, b = np.array([0.3, -0.8, 0.5]), np.random.default_rng(1).uniform(0.1, 1, 20).round(3)
+    weights = ho_kashyap(Z, a, b, 0.3, 400)
+    assert outcome(answer(task, weights, init=a.tolist(), b0=b.tolist(), rate=0.3)) == RIGHT
+    assert answer(task, weights).status == "review"
+
+
+def test_relaxation_that_never_tests():
+    Z, a = signed(*dhs5(1, 2)), np.zeros(3)
+    for z in np.tile(Z, (50, 1)):
+        a += 0.5 * (1 - a @ z) / (z @ z) * z
+    task = marker(
+        method="relaxation", settings={"update": "single", "rate": 0.5, "init": "zeros", "margin": 1}
+    )
+    assert answer(task, a.round(6)).diagnoses == ["no-test"]
+
+
+def test_a_start_of_ones_own_is_replayed_as_it_is_declared():
+    task, Z, start = marker(settings={"update": "batch"}), signed(*dhs5(1, 2)), [0.31, -0.72, 0.13]
+    a = np.array(start)
+    while (wrong := Z @ a <= 0).any():
+        a += 0.37 * Z[wrong].sum(axis=0)
+    assert outcome(answer(task, a.round(4), init=start, rate=0.37)) == RIGHT
+    assert outcome(answer(task, [34, -30.4, 34.1])) == RIGHT
+    for weights, items in [
+        (a.round(4), {}),
+        ([34, -30.4, 34.1], {"init": start}),
+        (a, {"init": list(a * 2)}),
+    ]:
+        assert outcome(answer(task, weights, **items)) == ("review", 4, ["unexplained"])
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        "ho-kashyap",
+        "max-margin",
+        *(pytest.param(m, marks=pytest.mark.slow) for m in ("perceptron", "relaxation")),
+    ],
+)
+@pytest.mark.parametrize("classes", [(1, 2), (2, 4)])
+def test_no_made_up_separating_vector_gets_full_marks(method, classes):
+    drawn, Z = np.random.default_rng(0).normal(size=(200_000, 3)).round(4), signed(*dhs5(*classes))
+    task = marker(textbook(*classes), method=method, settings={})
+    made_up = drawn[(drawn @ Z.T > 0).all(axis=1)][:25]
+    assert len(made_up) == 25 and [a for a in made_up if answer(task, a).score == 10] == []
