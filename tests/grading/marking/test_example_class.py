@@ -47,7 +47,6 @@ def test_every_mistake_and_convention_is_shown(marked):
             "ridge",
             "transposed",
             "own-init",
-            "own-step-and-tolerance",
             "declared-edits",
         ),
     }

@@ -15,7 +15,9 @@ MOST_HELD, LONGEST = 200, 2_000_000
 
 def send(record: dict[str, Any]) -> None:
     # Half a character in a name or a message becomes a question mark.
-    os.write(RECORDS, f"\n{json.dumps(record, ensure_ascii=False)}\n".encode(errors="replace"))
+    line = f"\n{json.dumps(record, ensure_ascii=False)}\n"
+    whole = line.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins halves of characters
+    os.write(RECORDS, whole.encode())
 
 
 class Outbox:
