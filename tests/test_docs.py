@@ -10,9 +10,14 @@ import pytest
 
 from linlab.support.settings import parse_yaml
 from tests.course import SMALL, make_course, markdown_of
+from tests.grading.classes import contents, course, grade, hand_out
+from tests.grading.downloads import lay_out
+from tests.grading.marking.bench import mark, marker, outcome
+from tests.grading.sandbox.hand_ins import needs_octave
 from tests.textbook import ROOT
 
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {page.name: page for page in sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])}
+TRANSLATED = {name: name.replace(".zh", "") for name in PAGES if name.endswith(".zh.md")}
 
 
 def blocks(name, language):
@@ -24,17 +29,61 @@ def commands(name):
     return "".join(block for block in blocks(name, "sh") if not block.startswith("make"))
 
 
-@pytest.mark.parametrize("name", [name for name in PAGES if commands(name)])
-def test_commands(name, tmp_path):
-    make_course(tmp_path, {**SMALL, "reports": {}})
+def follow(name, folder):
+    """Run the page's commands, which must print what the page shows."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     script = ["bash", "-e", "-c", commands(name)]
     done = subprocess.run(
-        script, cwd=tmp_path, env={**os.environ, "PATH": path}, capture_output=True, text=True
+        script, cwd=folder, env={**os.environ, "PATH": path}, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
     for line in "".join(blocks(name, "text")).splitlines():
         assert line in done.stdout
+
+
+@pytest.mark.parametrize("name", sorted(set(filter(commands, PAGES)) - {"students.md", *TRANSLATED}))
+def test_commands(name, tmp_path):
+    follow(name, make_course(tmp_path, {**SMALL, "reports": {}}))
+
+
+@pytest.mark.parametrize(("chinese", "english"), TRANSLATED.items())
+def test_a_translation_has_the_same_examples(chinese, english):
+    """So running the English page's runs them both. Only comments may differ."""
+    for language in ("sh", "text", "python", "matlab", "yaml", "csv"):
+        ours, theirs = (
+            [re.sub(r"(?m)(^| +)# .*", "", block) for block in blocks(name, language)]
+            for name in (chinese, english)
+        )
+        assert ours == theirs
+    assert f"]({english})" in PAGES[chinese].read_text("utf-8")
+    assert f"]({chinese})" in PAGES[english].read_text("utf-8")
+
+
+@pytest.mark.parametrize("language", ["python", pytest.param("matlab", marks=needs_octave)])
+def test_the_students_guide_earns_full_marks_on_the_teachers_example(language, tmp_path):
+    lab = course(tmp_path, blocks("teachers.md", "yaml")[0])
+    hand_out(lab, "student\nann\n")
+    own = lay_out(lab / "ann", contents(lab / "out/handouts/ann"))
+    file, stub = {
+        "python": ("starter.py", r"(?s)def train.*?return None\n"),
+        "matlab": ("starter.m", r"(?s)function weights = train.*?\nend\n"),
+    }[language]
+    (train,) = blocks("students.md", language)
+    (own / file).write_text(re.sub(stub, train, (own / file).read_text("utf-8")), "utf-8")
+    if language == "python":
+        follow("students.md", own)
+    else:
+        subprocess.run(["octave-cli", "--eval", "starter"], cwd=own, check=True, capture_output=True)
+    assert (own / "answers.json").exists()
+    files = {f"ann/{name}": data for name, data in contents(own).items()}
+    row = grade(lab, files, roster="student\nann\n")["ann"]
+    assert (row["status"], row["score"]) == ("graded", "10")
+
+
+@pytest.mark.parametrize("suffix", ["yaml", "csv"])
+def test_the_students_example_answers_are_right(suffix):
+    (answers,) = blocks("students.md", suffix)
+    assert outcome(mark(marker(require=["iterations"]), {f"answers.{suffix}": answers})) == ("graded", 10, [])
 
 
 def test_the_readmes_python_prints_what_it_says(capsys):
