@@ -192,3 +192,14 @@ def test_an_environment_that_is_not_there_is_the_teachers_fault(tmp_path):
         grade(course(tmp_path, ASSIGNMENT + "environment: nowhere\n"), {"ann.py": TRAIN})
     edit(tmp_path / "lab.yaml", "nowhere", json.dumps(sys.prefix))
     assert grade(tmp_path, {"ann.py": SUBMIT % A})["ann"]["score"] == "10"
+
+
+@pytest.mark.parametrize("function", ["", "    function: train\n"])
+def test_the_handout_misleads_nobody(tmp_path, function):
+    text = ASSIGNMENT.replace("points: 10", "points: 1") + "    require: separable\n" + function
+    hand_out(course(tmp_path, text), "student\nann\n")
+    own = tmp_path / "out/handouts/everyone"
+    said = words_of(own / "handout.html")
+    assert "1 point " in said
+    assert ("this file alone earns no mark for the algorithm" in said) == bool(function)
+    assert "separable=None,  # True or False" in (own / "starter.py").read_text("utf-8")

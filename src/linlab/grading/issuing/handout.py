@@ -51,6 +51,7 @@ class Handout:
     title: str
     tasks: list[Sheet]
     files: dict[str, str]
+    asks_for_function: bool
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,8 @@ def handout(issued: Cases, student: str | None) -> Handout:
     files |= kit.files(
         [_for_kit(assignment, name, case) for name, case in cases.items()], assignment.language
     )
-    return Handout(
-        assignment.title, sheets, files | {sheet.data_file: as_csv(sheet.samples) for sheet in sheets}
-    )
+    files |= {sheet.data_file: as_csv(sheet.samples) for sheet in sheets}
+    return Handout(assignment.title, sheets, files, assignment.has_function)
 
 
 def key(issued: Cases, student: str | None) -> list[Solution]:
