@@ -95,6 +95,18 @@ def test_ho_kashyap_from_a_start_of_ones_own(classes):
     assert answer(task, weights).status == "review"
 
 
+def test_correcting_each_sample_until_it_is_right():
+    Z, a = signed(*dhs5(1, 2)), np.zeros(3)
+    while (Z @ a <= 0).any():
+        for z in Z:
+            while z @ a <= 0:
+                a += z
+    settings = {"update": "single", "init": "zeros", "rate": 1}
+    free = answer(marker(settings=settings), a.round(5))
+    assert outcome(free) == RIGHT and "repeat" in conventions(free)
+    assert answer(marker(settings=settings | {"order": "cyclic"}), a.round(5)).diagnoses == ["wrong-setting"]
+
+
 def test_relaxation_that_never_tests():
     Z, a = signed(*dhs5(1, 2)), np.zeros(3)
     for z in np.tile(Z, (50, 1)):

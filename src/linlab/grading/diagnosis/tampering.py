@@ -40,7 +40,9 @@ class Steps:
 class Tampered(Perceptron):
     """The perceptron, with `tamper` applied after each update."""
 
-    tamper: Tamper
+    tamper: Tamper = lambda before, after, made: after
+    repeats: int = 0
+    """Up to this many updates in a pass, a sample that was corrected is tested again at once."""
 
     def batch_pass(self, a: Floats, scan: Scan, *rule: Any) -> Pass:
         after, wrong = batch(a, scan.samples.Z, scan.epoch, *rule)
@@ -57,7 +59,7 @@ class Tampered(Perceptron):
                 break
             path.append(a := self.tamper(a, after, made))
             rows.append(made.corrected(0)[0])
-            scan.order = scan.order[(scan.order == rows[-1]).argmax() + 1 :]
+            scan.order = scan.order[(scan.order == rows[-1]).argmax() + (len(rows) > self.repeats) :]
         steps = Steps(scan.epoch, np.array(path), np.array(rows)) if rows else None
         return Pass(self.rescaled(a, scan.epoch), steps)
 

@@ -11,6 +11,7 @@ from linlab.grading.diagnosis.way import Fault
 from linlab.support.wording import Text, joined, say
 
 NO_RESULT = say("There is no result to judge.", "没有可评定的结果。")
+BOUNDARY = {"strict-test", "ties-to-one-class", "tie"}
 PARTLY_VALID = 0.5  # the most that a result with too many errors earns of its validity
 
 
@@ -55,11 +56,12 @@ def validity(case: Case, result: Result) -> Verdict:
     if found.is_right or errors <= allowed:
         reason = joined([count, say("The method allows that here.", "该方法在此数据上允许这样的结果。")])
         # A run that stops with a sample on the boundary follows a convention, or was cut short.
-        return Verdict(
-            1,
-            reason,
-            doubt=count if errors > allowed and case.family.corrects_errors and not case.endless else None,
+        stands = (
+            errors <= allowed
+            or case.endless
+            or (found.match and not BOUNDARY & {c.name for c in found.conventions})
         )
+        return Verdict(1, reason, doubt=None if stands or not case.family.corrects_errors else count)
     guessing = N * (1 - 1 / len(case.samples.classes))
     return Verdict(PARTLY_VALID * max(0, 1 - (errors - allowed) / max(1, guessing - allowed)), count)
 

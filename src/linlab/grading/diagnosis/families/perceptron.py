@@ -19,6 +19,7 @@ from linlab.support.wording import say
 
 ONE_CLASS = say("A sample on the boundary counts for one class.", "恰在分界面上的样本判给其中一类。")
 AVERAGED = say("The wrong samples were averaged, not summed.", "对错分样本取了平均而不是求和。")
+REPEATED = say("Each sample was corrected until it was right.", "每个样本被反复修正，直到分对为止。")
 SAME_SIGN = say("The samples of both classes were used with the same sign.", "两类样本使用了相同的符号。")
 FROZEN = say(
     "Only the normal was trained; the bias stayed as it began.", "只训练了法向量，偏置一直是初始值。"
@@ -47,6 +48,8 @@ class Perceptron(Family):
             yield from [leaning, flipped(leaning)] if way.symmetric else [leaning]
         if way.setting("update") == "batch" and self.case.is_free("rate"):
             yield way.run_by(Tampered, tamper=_averaged).by("mean-for-sum", AVERAGED)
+        if self.case.is_free("order"):
+            yield from (each.by("repeat", REPEATED) for each in _repeating(way))
         yield from super().conventions(way)
 
     def mistakes(self, way: Way) -> Iterator[Way]:
@@ -56,6 +59,8 @@ class Perceptron(Family):
             yield way.run_by(Tampered, tamper=_averaged).at_fault("wrong-rate", AVERAGED)
         if batch:
             yield way.run_by(Tampered, tamper=_summed_if_alone).at_fault("scalar-sum", SCALAR)
+        if "order" in self.case.fixed:
+            yield from (each.at_fault("wrong-setting", REPEATED) for each in _repeating(way))
         if not way.setting("rescale"):
             yield from _rescaled(way)
         yield from classes_not_negated(way)
@@ -79,6 +84,11 @@ def classes_not_negated(way: Way) -> Iterator[Way]:
     )
     for factors, text in [((1, 1), SAME_SIGN), ((1, -1), partly), ((-1, 1), partly)]:
         yield replace(way, prepare=partial(not_negated, factors)).at_fault("class-not-negated", text)
+
+
+def _repeating(way: Way) -> Iterator[Way]:
+    if way.setting("update") == "single" and way.setting("order") == "cyclic":
+        yield way.run_by(Tampered, repeats=10 * len(way.samples))
 
 
 def _rescaled(way: Way) -> Iterator[Way]:
