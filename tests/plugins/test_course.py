@@ -9,24 +9,24 @@ import sys
 
 import pytest
 
+from linlab.cli import main
 from linlab.pipeline.config import load_config
 from linlab.support.errors import InputError
 from linlab.support.settings import parse_yaml
 from tests.course import files_of, jobs_run, make_course, snakemake, write_config
-from tests.plugins.examples import HALVING, blocks, defining
+from tests.plugins.examples import HALVING, add_starter_data, blocks, defining
 from tests.system.builds import assert_in_words
-from tests.textbook import ROOT
 
 CONFIG = parse_yaml(blocks("yaml")[0], "plugins.md")
 CONFIG["plugins"] += ["my figures/图.py"]
 CONFIG["variants"] |= {"fisher": {"method": "fisher"}, "vote": {"method": "one-vs-rest", "base": "halving"}}
-CONFIG["reports"]["mine"]["formats"] = ["html"]
+CONFIG["reports"]["mine"] |= {"template": "mine", "formats": ["html"]}
 APPENDIX = "\n%% for text in source_of(runs.pair.halved).values()\n{{ text | code('python') }}\n%% endfor\n"
 REPORT = {"compose/mine.en", "render/mine.en.html"}
 
 
 def plugged(folder):
-    make_course(folder, CONFIG)
+    add_starter_data(make_course(folder, CONFIG))
     (folder / "my figures").mkdir()
     texts = {
         "extensions.py": HALVING + defining("growth"),
@@ -103,6 +103,23 @@ def test_a_fault_stops_the_build_in_words(course, file, old, new, said):
     assert_in_words(done.stdout, f"{file}, {said}")
 
 
+@pytest.mark.slow
+def test_the_page_works_in_a_new_course(tmp_path):
+    folder = tmp_path / "course"
+    assert main(["init", str(folder)]) == 0
+    config, _, assignment = blocks("yaml")
+    (folder / "extensions.py").write_text(HALVING)
+    (folder / "config/config.yaml").write_text(config + "assignments: {week1: }\n")
+    (folder / "config/assignments/week1.yaml").write_text(assignment)
+    (hand_ins := folder / "data/private/week1/submissions").mkdir(parents=True)
+    (hand_ins / "ann.yaml").write_text("halved: {weights: [17, -15.2, 17.05]}")  # half the published result
+    snakemake(folder, "reports/mine.en.html", "grade")
+    assert "A method that this course adds." in " ".join(
+        (folder / "reports/mine.en.html").read_text("utf-8").split()
+    )
+    assert "ann,graded,10," in (folder / "results/grading/week1/grades.csv").read_text("utf-8")
+
+
 def test_a_missing_plugin_is_named(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "extensions.py").touch()
@@ -127,7 +144,7 @@ def test_a_cluster_gives_the_same_bytes(built, tmp_path):
 
 @pytest.mark.slow
 def test_the_report_command(tmp_path):
-    shutil.copytree(ROOT / "data", tmp_path / "data", ignore=shutil.ignore_patterns("private"))
+    add_starter_data(tmp_path)
     (tmp_path / "extensions.py").write_text(HALVING)
     subprocess.run(
         [sys.executable, "-m", *shlex.split(blocks("console")[0].splitlines()[2])], cwd=tmp_path, check=True

@@ -3,7 +3,6 @@
 import json
 import pickle
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -19,8 +18,7 @@ from linlab.methods import METHODS, create, plugins_of
 from linlab.sklearn import Classifier
 from tests.methods import contract
 from tests.methods.cases import blobs, xor
-from tests.plugins.examples import HALVING, HEAD, blocks, defining
-from tests.textbook import ROOT
+from tests.plugins.examples import HALVING, HEAD, add_starter_data, blocks, defining
 
 
 @pytest.fixture
@@ -70,7 +68,7 @@ def test_the_pages_python_runs(monkeypatch):
 
 
 def test_the_pages_commands(load, capsys):
-    shutil.copytree(ROOT / "data", "data", ignore=shutil.ignore_patterns("private"))
+    add_starter_data(Path())
     Path("extensions.py").write_text(HALVING)
     listing, fitting, _ = (shlex.split(line)[1:] for line in blocks("console")[0].splitlines())
     assert main(listing) == 0
@@ -156,6 +154,9 @@ def test_a_history_keeps_weights_that_were_changed_in_place(load):
         (mine("pass").replace('method("mine")', 'figure("sweep")'), "line 3: linlab already has a figure"),
         (mine("pass", "X"), "line 3: mine must take the samples first"),
         (mine("pass", "X, y, rate"), "line 3: the setting 'rate' needs a default"),
+        (mine("pass", "X, y, **more"), r"line 3: in place of \*\*more, name each setting"),
+        (mine("pass", "subject").replace("method", "figure"), r"line 3: .* def mine\(ax, subject\)"),
+        (mine("pass", "samples").replace("method", "study"), r"line 3: .* def mine\(samples, methods\)"),
         (mine("pass", "X, y, features=1"), "line 3: 'features' cannot name a setting"),
         (mine("pass", "X, y, rate: int = 0.5"), "line 3: mine: rate: should be a valid integer"),
         (mine("pass", "X, y, start=np.zeros(3)"), "line 3: a setting of mine must be a number"),
@@ -180,6 +181,27 @@ def test_settings_are_checked(load):
     ]:
         with pytest.raises(linlab.InputError, match=said):
             linlab.fit("mine", *blobs(), **wrong)
+
+
+def test_a_name_in_the_wrong_case_is_recognised(load):
+    load(mine("return [C, 1, 0]", "X, y, C=1.0"))
+    with pytest.raises(linlab.InputError, match="Did you mean 'C'"):
+        linlab.fit("mine", *blobs(), c=2)
+
+
+def test_an_unknown_method_points_to_plugins_unless_it_is_a_typo():
+    with pytest.raises(linlab.InputError, match="name its file with --plugin"):
+        create({"method": "winnow"})
+    with pytest.raises(linlab.InputError, match=r"Did you mean 'fisher'\?$"):
+        create({"method": "fishr"})
+
+
+@pytest.mark.parametrize(
+    ("limit", "said"), [(3, "mine reached its limit of 3 updates"), (4, "mine ended by")]
+)
+def test_the_limit_is_told_in_updates(load, limit, said):
+    load(mine("for k in range(4): yield [k, 0, 0]"))
+    assert linlab.fit("mine", *blobs(), max_epochs=limit).reason.startswith(said)
 
 
 def test_a_file_runs_once_and_again_when_it_changes(load, capsys):

@@ -9,6 +9,7 @@ from linlab.core.samples import Samples
 from linlab.store import paths
 from linlab.store.datasets import StoredData
 from linlab.store.runs import StoredRun
+from linlab.support.errors import InputError
 from linlab.support.files import read_record
 
 
@@ -23,6 +24,7 @@ class Subject:
 
     @cached_property
     def data(self) -> StoredData:
+        self._require("dataset")
         return StoredData.load(self.dataset)
 
     @property
@@ -35,8 +37,16 @@ class Subject:
 
     @property
     def run(self) -> StoredRun:
+        self._require("variants")
         return self.runs[0]
 
     @cached_property
     def findings(self) -> dict[str, Any]:
+        self._require("study")
         return read_record(paths.path(paths.STUDY, report=self.report, study=self.study))
+
+    def _require(self, key: str) -> None:
+        if not getattr(self, key):
+            raise InputError(
+                f"a figure of the report '{self.report}' needs '{key}' in its entry of the outline."
+            )

@@ -35,7 +35,8 @@ def lookup(method: Any) -> type[Method]:
         with faults_of(method):
             return method_from(method, *getattr(method, "linlab_method", (method.__name__, False)))
     if not isinstance(method, str) or method not in catalogue():
-        raise InputError(f"unknown method '{method}'. {suggest(method, catalogue())}")
+        own = "For a method of your own, name its file with --plugin, or under plugins: in the config."
+        raise InputError(f"unknown method '{method}'. {suggest(method, catalogue(), own)}")
     return catalogue()[method]
 
 

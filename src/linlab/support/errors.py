@@ -12,9 +12,11 @@ class Inapplicable(Exception):
     """Raised in `train` when the method or its settings do not fit the data; `fit` makes it a result."""
 
 
-def suggest(given: object, choices: Iterable[object]) -> str:
-    """The sentence that ends a message about an unknown name."""
+def suggest(given: object, choices: Iterable[object], otherwise: str = "") -> str:
+    """The sentence that ends a message about an unknown name. `otherwise` follows it if no name is close."""
     names = [str(choice) for choice in choices]
-    if close := get_close_matches(str(given).lower(), names, n=1):
-        return f"Did you mean '{close[0]}'?"
-    return f"Choose from: {', '.join(names)}." if names else "None is defined."
+    spelled = {name.lower(): name for name in names}
+    if close := get_close_matches(str(given).lower(), spelled, n=1):
+        return f"Did you mean '{spelled[close[0]]}'?"
+    listing = f"Choose from: {', '.join(names)}." if names else "None is defined."
+    return f"{listing} {otherwise}".rstrip()

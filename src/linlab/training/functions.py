@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from dis import opmap
 from functools import lru_cache, partial
 from itertools import count
@@ -52,7 +53,11 @@ class FunctionMethod(Method):
                 return Run(samples, model(start), *ending)
             trace = Trace(start, samples, partial(criterion, samples))
             limit = epoch_limit(self.max_epochs, samples, usual=10_000)
-            return record(trace, passes, limit, model, unfinished="made an update")
+            run = record(trace, passes, limit, model, unfinished="made an update")
+        if run.updates == limit:  # the function's passes may each hold many updates, so speak of those
+            reason = f"{self.name} reached its limit of {limit:,} updates, which max_epochs counts as passes."
+            return replace(run, reason=reason)
+        return run
 
     def _passes(self, samples: Samples) -> Iterator[Pass]:
         """The start, a pass for each further yield, and the ending."""
@@ -111,6 +116,8 @@ def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
     name, kind, default = parameter.name, parameter.annotation, parameter.default
     if name in TAKEN or name.startswith(("_", "model_")) or hasattr(FunctionMethod, name):
         raise InputError(f"'{name}' cannot name a setting, since linlab uses it. Rename the parameter.")
+    if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+        raise InputError(f"in place of {parameter}, name each setting with its default, as in rate=1.0.")
     if default is parameter.empty:
         raise InputError(f"the setting '{name}' needs a default, as in {name}=1.0.")
     if kind is parameter.empty:  # whoever writes rate=1 does not mean to rule out 0.5

@@ -26,11 +26,12 @@ def study(
 ) -> None:
     samples = StoredData.load(dataset).samples if dataset else None
     trainers = [create(method) for method in methods]
-    if added := STUDIES.get(kind):
-        with faults_of(added):
-            found = plain(added(samples, trainers, **options))
+    function = STUDIES.function(kind, options)
+    if kind in STUDIES:
+        with faults_of(function):
+            found = plain(function(samples, trainers, **options))
             if not isinstance(found, dict) or "format" in found:  # the stored file has a format of its own
                 raise InputError("a study must return a dict, with no key named 'format'.")
     else:
-        found = STUDIES.shipped(kind)(samples, trainers, **options)
+        found = function(samples, trainers, **options)
     write_record(job.outputs[0], found)

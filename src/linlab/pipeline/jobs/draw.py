@@ -1,24 +1,41 @@
 """One figure."""
 
-from contextlib import nullcontext
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from linlab.figures.canvas import export, panels, style
 from linlab.figures.subject import Subject
 from linlab.pipeline.job import Job
 from linlab.plugins import FIGURES
+from linlab.support.errors import InputError
 from linlab.support.files import write_file
 from linlab.support.plugins import faults_of
 
 
 def draw(job: Job, kind: str, subject: dict[str, Any], options: dict[str, Any]) -> None:
-    added = FIGURES.get(kind)
-    with style(), faults_of(added) if added else nullcontext():
+    function, added = FIGURES.function(kind, options), kind in FIGURES
+    with style(), faults_of(function) if added else nullcontext():
         if added:
             figure, (ax,) = panels()
-            added(ax, Subject(**subject), **options)
+            with _without_pyplot():
+                function(ax, Subject(**subject), **options)
         else:
-            figure = FIGURES.shipped(kind)(Subject(**subject), **options)
+            figure = function(Subject(**subject), **options)
         files = {format: export(figure, format) for format in ("svg", "png")}
     for format, content in files.items():
         write_file(job.named[format], content)
+
+
+@contextmanager
+def _without_pyplot() -> Iterator[None]:
+    """What is drawn through pyplot lands in another figure, and would silently be missing from the report."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")  # an earlier job of this worker may have left some
+    yield
+    if (pyplot := sys.modules.get("matplotlib.pyplot")) and pyplot.get_fignums():
+        raise InputError(
+            "this draws on a figure of pyplot's, which no report shows. "
+            "Draw on the axes that it is given, as in ax.plot(…) or table.plot(ax=ax)."
+        )
