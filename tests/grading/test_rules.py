@@ -139,6 +139,15 @@ def test_the_handout_alone_is_enough_and_the_check_reads_a_zip(tmp_path, capsys,
         assert (row["status"], row["score"]) == ("graded", "10")
 
 
+def test_the_check_needs_no_fork_and_speaks_to_the_student(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("multiprocessing.get_all_start_methods", lambda: ["spawn"])
+    monkeypatch.setattr("multiprocessing.get_context", None)
+    lab = lay_out(course(tmp_path), {"answers.yaml": RIGHT, "only/report.pdf": "%PDF-1.4"})
+    assert main(["check", str(lab / "lab.yaml"), str(lab / "answers.yaml")]) == 0
+    assert main(["check", str(lab / "lab.yaml"), str(lab / "only")]) == 2
+    assert "No file holds an answer" in capsys.readouterr().err
+
+
 def words_of(page):
     return re.sub(r"(?s)<(style|svg|code|title).*?</\1>|<[^>]*>|&\w+;", " ", page.read_text("utf-8"))
 

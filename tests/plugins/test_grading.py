@@ -67,6 +67,7 @@ def test_with_data_per_student_and_a_function(lab):
     program = "import numpy as np\ndef train(X, y):\n    *_, a = halving(X, y)\n    return a\n"
     program += re.search(r"(?ms)^def halving.*?(?=^@|\Z)", PLUGIN)[0]
     assert grade(lab, {"ann.py": program}, roster="student\nann\n")["ann"]["score"] == "10"
+    assert main(["check", str(lab / "out/handouts/ann/assignment.yaml"), str(lab / "in/ann.py")]) == 0
 
 
 def test_a_fault_in_it_is_told_once_with_its_line(lab):

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from linlab.grading.assignment import Assignment
 from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.functions import FAILS_UNSEEN
 from linlab.grading.intake.students import Student
 from linlab.grading.intake.unpacking import unpack_lone
 from linlab.grading.issuing.issue import Issue
 from linlab.grading.marked import MarkedTask
 from linlab.grading.marking.bounded import BoundedMarker
 from linlab.grading.marking.marker import Marker
-from linlab.grading.scoring.hand_in import BY_EYE
+from linlab.grading.scoring.hand_in import BY_EYE, NOTHING_READ
 from linlab.grading.scoring.verdicts import NO_RESULT
 from linlab.support.errors import InputError
 from linlab.support.wording import Text, say
@@ -46,14 +47,15 @@ def self_check(assignment: Assignment, submission: Path) -> Checked:
         unpack_lone(student, submission, Path(unpacked))
         marked = bounded.mark_student(student, Path(unpacked))
     if marked.status == "unreadable" or BY_EYE in marked.teacher:
-        raise InputError(
-            f"{submission}: {' '.join(text[language] for text in marked.remarks or marked.teacher)}"
-        )
+        reasons = marked.remarks or [NOTHING_READ if text == BY_EYE else text for text in marked.teacher]
+        raise InputError(f"{submission}: {' '.join(text[language] for text in reasons)}")
     remarks = marked.remarks + (marked.teacher if marked.not_run else [])
     lines, ready = [remark[language] for remark in remarks], not remarks
     for task in marked.tasks:
         about_verdict = _hides_verdict(case := cases[task.task]) or task.task in assignment.withheld
         found = _whatever_the_verdict(task, case) if about_verdict else _problems(task)
+        if task.task in assignment.withheld:  # its function was compared with a stand-in
+            found = (text for text in found if text != FAILS_UNSEEN)
         problems = list(dict.fromkeys(text[language] for text in found))
         ready &= not problems
         verdict = (

@@ -107,6 +107,15 @@ def test_correcting_each_sample_until_it_is_right():
     assert answer(marker(settings=settings | {"order": "cyclic"}), a.round(5)).diagnoses == ["wrong-setting"]
 
 
+def test_the_update_by_the_error_doubles_a_declared_rate():
+    Z, a = signed(*dhs5(1, 2)), np.array([0.31, -0.72, 0.13])
+    start = a.tolist()
+    while (wrong := Z @ a <= 0).any():
+        a += 2 * 0.037 * Z[wrong].sum(axis=0)
+    marked = answer(marker(settings={"update": "batch"}), a.round(5), init=start, rate=0.037)
+    assert outcome(marked) == RIGHT and "error-form" in conventions(marked)
+
+
 def test_relaxation_that_never_tests():
     Z, a = signed(*dhs5(1, 2)), np.zeros(3)
     for z in np.tile(Z, (50, 1)):

@@ -145,6 +145,8 @@ MATLAB = {
     ],
     "T = readtable(\"d.csv\", 'VariableNamingRule', 'preserve'); r = T.x1(T.kind == \"a\");": [1, 5],
     "T = readtable('d.csv'); T.kind = categorical(T.kind); r = T(T.kind ~= 'a', :).x1;": [3],
+    "T = readtable('d.csv'); T.Properties.VariableNames{1} = 'u'; r = T.u';": [1, 3, 5],
+    r"r = size(xlsread('C:\lab\d'));": [3, 2],
     "T = readtable('d.csv'); r = [grp2idx(T{:, end}); grp2idx({'z'; 'a'})];": [1, 2, 1, 1, 2],
     "[n, t] = xlsread('d.csv'); r = [n(2, :), strcmp(t{3, 3}, 'b'), size(readmatrix('d'))];": [
         3,

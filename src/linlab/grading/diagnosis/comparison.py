@@ -78,7 +78,8 @@ class Comparison:
         case = self.case
         yield case.kept("rare", lambda: case.index(case.rare))
         if self.own_replays:
-            yield case.index(case.replays(case.rare_ways(self.own_replays), MISTAKE_WORK))
+            work = CONVENTIONS_WORK if self.stated.declares_start else MISTAKE_WORK
+            yield case.index(case.replays(case.rare_ways(self.own_replays), work))
         yield case.index(case.replays(case.family.own_ways(self.answer), 3 * CONVENTIONS_WORK))
         if case.endless and case.is_free("max_epochs"):
             # A loop without an end stops where the student says, which may be later than any replay did.

@@ -10,12 +10,13 @@ from linlab.core.model import UNDECIDED
 from linlab.core.samples import Samples
 from linlab.grading.assignment import FORMAT, Assignment
 from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.choices import NEVER_CHOSEN
 from linlab.grading.issuing import kit
 from linlab.grading.issuing.cases import Cases
 from linlab.grading.issuing.public import as_csv, data_file, header
 from linlab.grading.marked import Weights
 from linlab.methods import plugins_of
-from linlab.support.wording import Text, say, shown
+from linlab.support.wording import Text, joined, say, shown
 
 HINTS = {
     "predictions": say("a class for each point, in order", "按顺序给出每个点的类别"),
@@ -112,10 +113,9 @@ def _instructions(case: Case) -> Iterator[Text]:
         for name, value in task.settings.items()
     )
     en, zh = (f", with {settings}", f"，其中 {settings}") if settings else ("", "")
-    yield say(
-        f"Method: {task.method}{en}. Any other setting is your choice.",
-        f"方法：{task.method}{zh}。其余参数自选。",
-    )
+    method = say(f"Method: {task.method}{en}.", f"方法：{task.method}{zh}。")
+    chosen = say("Any other setting is your choice.", "其余参数自选。")
+    yield joined([method, chosen]) if case.free - NEVER_CHOSEN - {"max_epochs"} else method
     if len(classes) == 2:
         yield say(
             f"ω1 is class {classes[0]}, and ω2 is class {classes[1]}.",

@@ -58,12 +58,15 @@ class BoundedMarker:
         return marked
 
     def mark(self, student: str, files: dict[str, Path], data_is_known: bool) -> Marked:
-        context = multiprocessing.get_context("fork")  # a new interpreter would cost more than a small class
-        self.pool = self.pool or ProcessPoolExecutor(1, context, _start, (self.marker,))
         try:
+            if "fork" not in multiprocessing.get_all_start_methods():  # Windows, where no program is run
+                return self.marker.mark(student, files, data_is_known)
+            context = multiprocessing.get_context("fork")  # a new interpreter costs more than a small class
+            self.pool = self.pool or ProcessPoolExecutor(1, context, _start, (self.marker,))
             return self.pool.submit(_mark, student, files, data_is_known).result()
         except (BrokenProcessPool, MemoryError):
-            self.pool.shutdown()
+            if self.pool:
+                self.pool.shutdown()
             self.pool, why = None, GAVE_UP
         except Exception as error:  # no hand-in stops the class, even by finding a fault in linlab
             traceback.print_exc()

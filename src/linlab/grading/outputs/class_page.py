@@ -44,7 +44,7 @@ def class_page(
     samples_of: SamplesOf,
     language: str,
 ) -> str:
-    """`texts` are each student's readable files."""
+    """`texts` are each student's readable files, the programs first."""
     grades = book.grades
     place = {grade.who.student: i for i, grade in enumerate(grades)}
     tasks = [task.marked.task for task in grades[0].tasks] if grades else []
@@ -128,7 +128,7 @@ def _side(grade: Grade, texts: Mapping[str, str]) -> dict[str, Any]:
     """What the page's script shows of one hand-in. The files that results came from go first."""
     used = {task.marked.source for task in grade.tasks}
     files, room = [], MOST_SHOWN
-    for name in sorted(texts, key=lambda name: (name not in used, name)):
+    for name in sorted(texts, key=lambda name: name not in used):
         if room > 0:
             files.append([name, texts[name][:room] + ("\n…" if len(texts[name]) > room else "")])
             room -= len(texts[name])

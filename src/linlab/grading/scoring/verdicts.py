@@ -11,6 +11,10 @@ from linlab.grading.diagnosis.way import Fault
 from linlab.support.wording import Text, joined, say
 
 NO_RESULT = say("There is no result to judge.", "没有可评定的结果。")
+REREAD = say(
+    "This reads your numbers in the order and sign that suit them best, which are not the handout's.",
+    "这是按对你最有利的顺序和符号理解的，与讲义的规定不同。",
+)
 BOUNDARY = {"strict-test", "ties-to-one-class", "tie"}
 PARTLY_VALID = 0.5  # the most that a result with too many errors earns of its validity
 
@@ -37,22 +41,20 @@ def validity(case: Case, result: Result) -> Verdict:
         return Verdict(0, say("These numbers give no boundary.", "这些数不构成分界面。"))
     N = len(case.samples) if case.shape else len(case.points)
     whose = say("", "") if found.case is case else say(" of your data", "（按你的数据）")
-    if found.reread:
-        whose = say(", read in another order or sign than the handout's,", "（按与讲义不同的顺序或符号理解）")
+    aside = [REREAD] * found.reread
     if not errors:
-        return Verdict(
-            1,
-            say(
-                f"All {N} samples{whose['en']} are classified rightly.",
-                f"{N} 个样本{whose['zh']}全部分类正确。",
-            ),
+        en, zh = (
+            f"All {N} samples{whose['en']} are classified rightly.",
+            f"{N} 个样本{whose['zh']}全部分类正确。",
         )
+        return Verdict(1, joined([say(en, zh), *aside]))
     allowed = 0 if case.task.classify else found.case.reference_errors
     allowed = max(allowed, N // 3) if found.case.endless else allowed
     count = say(
         f"Samples{whose['en']} wrong or on the boundary: {errors} of {N}.",
         f"{N} 个样本{whose['zh']}中有 {errors} 个错分或落在分界面上。",
     )
+    count = joined([count, *aside])
     if found.is_right or errors <= allowed:
         reason = joined([count, say("The method allows that here.", "该方法在此数据上允许这样的结果。")])
         # A run that stops with a sample on the boundary follows a convention, or was cut short.

@@ -48,6 +48,11 @@ class Perceptron(Family):
             yield from [leaning, flipped(leaning)] if way.symmetric else [leaning]
         if way.setting("update") == "batch" and self.case.is_free("rate"):
             yield way.run_by(Tampered, tamper=_averaged).by("mean-for-sum", AVERAGED)
+        if self.case.is_free("rate") and way.setting("rate") and not self.rate_only_scales(way):
+            text = say(
+                "The update is ρ(y − ŷ)x, which doubles the step.", "更新量取 ρ(y − ŷ)x，步长因而加倍。"
+            )
+            yield way.set(rate=2 * way.setting("rate")).by("error-form", text)
         if self.case.is_free("order"):
             yield from (each.by("repeat", REPEATED) for each in _repeating(way))
         yield from super().conventions(way)

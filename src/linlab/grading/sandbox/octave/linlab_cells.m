@@ -2,7 +2,10 @@ function [cells, numbers, first] = linlab_cells(file, varargin)
   % The cells of a text file or a sheet, their numbers or NaN, and the first row that is no header.
   options = linlab_text([{file}, varargin]);
   [file, options] = deal(options{1}, options(2:end));
-  if ~exist(file, 'file'), file = [glob(strcat(file, {'.xlsx', '.xls', '.csv', '.txt'})); {file}]{1}; end
+  if ~exist(file, 'file')  % MATLAB adds the ending, and the folder may be one on the student's machine
+    endings = {'.xlsx', '.xls', '.csv', '.txt'};
+    file = [glob([strcat(file, endings), strcat(regexprep(file, '^.*[\\/]', ''), endings)]); {file}]{1};
+  end
   if ~isempty(options) && isequal(options{1}, 'Sheet'), options(1) = []; end
   if mod(numel(options), 2)
     [file, options] = deal([file '#' num2str(options{1})], options(2:end));
