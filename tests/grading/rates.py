@@ -9,6 +9,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+import yaml
+
 from linlab.grading.assignment import Assignment
 from linlab.support.settings import read_yaml
 from tests.grading.generated.answers import KINDS, assignments, hand_ins
@@ -26,10 +28,18 @@ def marked_class(task, folder, count, seed, kinds=KINDS):
     return [(hand_in, marker.mark(hand_in.student, files_in(files[hand_in.student]))) for hand_in in made]
 
 
+def rightly_waits(hand_in, marked):
+    """A random start that is not declared, or that needs no update, is no evidence of the algorithm."""
+    if marked.status != "review" or not isinstance(hand_in.how.get("init"), tuple):
+        return False
+    items = yaml.safe_load(hand_in.text)["task"]
+    return items.get("init", items["weights"]) == items["weights"]
+
+
 def is_missed(hand_in, marked):
     full = marked.score == marked.max_score
     if hand_in.kind == "right":
-        return not full or marked.status != "graded"
+        return (not full or marked.status != "graded") and not rightly_waits(hand_in, marked)
     return full or (hand_in.kind == "mistake" and not hand_in.names & set(marked.diagnoses))
 
 

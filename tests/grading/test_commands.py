@@ -63,7 +63,7 @@ def test_a_course_grades_what_has_come_in_and_redoes_only_what_changed(tmp_path)
     assert "第二周: no hand-ins yet" in said and "1 graded, 1 left for review" in said
 
     lay_out(private, {"overrides.yaml": "students: {bo: 7}"})
-    assert jobs_run(folder, "compare") == {"grading/week1/export", "grading/week1/compare"}
+    assert jobs_run(folder, "compare") == {"grading/week1/export"}
     assert [row["score"] for row in read_rows(folder / "results/grading/week1/grades.csv")] == ["10", "7"]
 
     (private / "submissions/ann.yaml").unlink()

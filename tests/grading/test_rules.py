@@ -196,6 +196,17 @@ def test_a_typo_that_much_of_the_class_shares_is_told_to_the_teacher(tmp_path, c
     assert "3 of 8 students have 2.04 for 2 in class 1, sample 4, x1" in capsys.readouterr().out
 
 
+def test_a_typo_that_the_program_shows_beats_a_rare_convention_that_fits_by_chance(tmp_path):
+    rows = [(1, 7), (6, 3), (7, 8), (8, 9), (4, 5), (7, 5), (3, 1), (4, 3), (2, 4), (7, 1), (1, 3), (4, 2)]
+    table = "x1,x2,class\n" + "".join(f"{a},{b},{1 + i // 6}\n" for i, (a, b) in enumerate(rows))
+    lay_out(tmp_path, {"t.csv": table})
+    task = marker({"path": str(tmp_path / "t.csv")}, settings={"update": "single"})
+    rows[6] = (3, 4)
+    script = f"import numpy as np\nX = np.array({rows})\nfrom submit import submit\n"
+    script += "submit('batch', weights=[-18.5, 2, 2.5], init=[0, 0, 0], rate=0.5, margin=0.5)"
+    assert outcome(mark(task, {"a.py": script})) == ("graded", 9.5, ["data-typo"])
+
+
 def test_an_environment_that_is_not_there_is_the_teachers_fault(tmp_path):
     with pytest.raises(InputError, match="nowhere"):
         grade(course(tmp_path, ASSIGNMENT + "environment: nowhere\n"), {"ann.py": TRAIN})

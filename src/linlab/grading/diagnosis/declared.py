@@ -36,10 +36,10 @@ def versions(answers: list[Answer]) -> list[Answer]:
 
 
 def judged(evidence: Evidence, case: Case, answer: Answer) -> Result:
-    """A script is run only for what no right way gives: it may show the data or the start behind
-    it."""
+    """A script is run only for what no usual way gives: it may show the data or the start behind it."""
     result = Result.of(case, answer, guess_slips=not evidence.programs)
-    if evidence.programs and result.found and not (result.is_right and result.found.match):
+    found = result.found
+    if evidence.programs and found and (found.rare or not (result.is_right and found.match)):
         findings = [finding for output in evidence.outputs for finding in output.findings]
         early = [first for output in evidence.outputs for first in output.early] + evidence.literals
         return Result.of(case, with_clues(answer, findings, early), guess_slips=not findings)

@@ -26,6 +26,8 @@ class Explanation:
     match: Match | None = None
     """The replay that gave it. None where it was judged by invariants, or not explained."""
     layout: Layout | None = None
+    rare: bool = False
+    """It took an unusual convention, of which there are so many that one may fit by chance."""
     reread: bool = False
     """Nothing explains it, and it makes the fewest errors in another layout or sign than the handout's."""
     in_doubt: bool = False

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
@@ -45,14 +44,13 @@ def explain(case: Case, answer: Answer, guess_slips: bool = True) -> Explanation
     for copy in _likely_copies(comparison):
         if (found := _on_copy(case, copy, answer, _any)) and (found.match or answer.edits):
             return found
-    if found := comparison.right():
-        return found
-    for copy, how in [
-        *product(copies[:MOST_COPIES], [Comparison.plainly_right]),
-        *product(copies[:1], [_any]),
-    ]:
-        if (found := _on_copy(case, copy, answer, how)) and found.match:
+    for copy in copies[:MOST_COPIES]:  # among the many rare ways, one may fit by chance
+        if (found := _on_copy(case, copy, answer, Comparison.plainly_right)) and found.match:
             return found
+    if found := comparison.right():
+        return replace(found, rare=True)
+    if copies and (found := _on_copy(case, copies[0], answer, _any)) and found.match:
+        return found
     found = comparison.wrong() or (_by_slip(comparison) if guess_slips else None)
     return found or comparison.admitted() or _unexplained(comparison)
 
