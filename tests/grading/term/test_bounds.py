@@ -1,6 +1,9 @@
 """No hand-in stops or stalls the class."""
 
 import os
+import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -24,6 +27,22 @@ def test_one_hand_in_goes_to_review_and_the_rest_are_graded(tmp_path, monkeypatc
     monkeypatch.setattr(Marker, "mark", lambda *given: fault() if given[1] == "bo" else mark(*given))
     rows = grade(course(tmp_path), dict.fromkeys(["ann.yaml", "bo.yaml", "cy.yaml"], RIGHT))
     assert [row["status"] for row in rows.values()] == ["graded", "review", "graded"]
+
+
+KILLED = """
+import os, signal, types
+from linlab.grading.marking.bounded import BoundedMarker
+
+marker = BoundedMarker(types.SimpleNamespace(mark=lambda *_: "marked"))
+print(marker.mark("ann", {}, True), flush=True)
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+def test_the_marking_process_ends_with_its_parent():
+    """Else it holds the parent's pipes open, and whoever reads them waits for ever."""
+    ended = subprocess.run([sys.executable, "-c", KILLED], capture_output=True, text=True, timeout=60)
+    assert (ended.stdout, ended.returncode) == ("marked\n", -signal.SIGKILL)
 
 
 @pytest.mark.parametrize("with_the_handout", [False, True])

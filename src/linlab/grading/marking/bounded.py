@@ -1,7 +1,9 @@
 """Marking in a process of its own, so that no hand-in can stop or stall the class."""
 
 import multiprocessing
+import os
 import signal
+import threading
 import traceback
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -82,6 +84,14 @@ class BoundedMarker:
 def _start(marker: Marker) -> None:
     global _marker
     _marker = marker
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """Left behind, it would hold a killed worker's connection open, and the build would wait for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _mark(student: str, files: dict[str, Path], data_is_known: bool) -> Marked:
