@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from linlab.grading.assignment import Assignment
 from linlab.grading.diagnosis.case import Case
+from linlab.grading.diagnosis.explanation import OF_THE_DATA
 from linlab.grading.diagnosis.functions import FAILS_UNSEEN
 from linlab.grading.intake.students import Student
 from linlab.grading.intake.unpacking import unpack_lone
@@ -19,7 +20,6 @@ from linlab.grading.scoring.verdicts import NO_RESULT
 from linlab.support.errors import InputError
 from linlab.support.wording import Text, say
 
-OF_THE_DATA = {"data-typo", "data-edited"}
 # The rest of the diagnoses concern the algorithm, which is the teacher's to mark.
 TOLD = {"crashed", "no-stop", "not-finite", "zero-vector", *OF_THE_DATA}
 

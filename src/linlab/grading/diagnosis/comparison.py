@@ -31,7 +31,10 @@ class Comparison:
         self.readings = [(each, each.read(answer.weights)) for each in weight_layouts(answer, case.shape)]
 
     def right(self) -> Explanation | None:
-        return self.plainly_right() or self.best(self._rare_indexes(), self._is_no_coincidence)
+        return self.plainly_right() or self.rarely_right()
+
+    def rarely_right(self) -> Explanation | None:
+        return self.best(self._rare_indexes(), self._is_no_coincidence)
 
     def plainly_right(self) -> Explanation | None:
         """By a replay of a usual way or of the student's own, or by properties that leave no doubt."""

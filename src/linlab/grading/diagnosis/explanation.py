@@ -8,11 +8,13 @@ import numpy as np
 from linlab.core.samples import Floats
 from linlab.grading.diagnosis.case import Case
 from linlab.grading.diagnosis.choices import NUMBERS
-from linlab.grading.diagnosis.index import FINAL, SCALED, Match
+from linlab.grading.diagnosis.index import FINAL, SCALED, Match, is_normalised
 from linlab.grading.diagnosis.layouts import Layout
 from linlab.grading.diagnosis.way import Fault
 from linlab.grading.marked import Convention
 from linlab.support.wording import Text
+
+OF_THE_DATA = {"data-typo", "data-edited"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class Explanation:
     @property
     def is_right(self) -> bool:
         """Whether the algorithm was followed, on whatever data."""
-        return set(self.names) <= {"data-typo", "data-edited"}
+        return set(self.names) <= OF_THE_DATA
 
     def at_fault(self, name: str, text: Text) -> Self:
         return replace(self, faults=(Fault(name, text), *self.faults))
@@ -66,9 +68,8 @@ class Explanation:
         if not self.match or self.weights is None or self.match.scale == 1 or self.case.family.any_scale:
             return True
         rate = self.match.scale * (self.match.way.setting("rate") or 1)
-        lengths = np.linalg.norm(self.weights), np.linalg.norm(self.weights[..., 1:])
         another_rate = np.isclose(rate, [*NUMBERS["rate"], 1 / len(self.case.samples)], rtol=SCALED).any()
-        return bool((another_rate and self.match.way.symmetric) or np.isclose(lengths, 1, rtol=SCALED).any())
+        return bool(another_rate and self.match.way.symmetric) or is_normalised(self.weights, within=SCALED)
 
     def counts(self) -> tuple[int, int] | None:
         """The updates and passes up to the result, where it was replayed."""

@@ -115,15 +115,24 @@ def unit(vectors: Floats) -> Floats:
 
 def angle_to(a: Floats, others: Floats) -> float:
     """To the nearest of the others."""
-    return float(np.linalg.norm(unit(others) - unit(a), axis=-1).min())
+    return float(_angles(a, others).min())
 
 
 def lies_near(a: Floats, others: Floats, angle: float, scales: tuple[float, ...] = (1,)) -> bool:
     """In direction and in length, since a made-up separating vector may have the direction by chance."""
-    near = others[np.linalg.norm(unit(others) - unit(a), axis=-1) <= angle]
+    near = others[_angles(a, others) <= angle]
     lengths = np.outer(np.linalg.norm(near, axis=-1), scales)
-    normalised = np.isclose([np.linalg.norm(a), np.linalg.norm(a[1:])], 1, rtol=2e-3).any()
-    return bool(len(near) and (normalised or np.isclose(np.linalg.norm(a), lengths, rtol=0.03).any()))
+    as_long = np.isclose(np.linalg.norm(a), lengths, rtol=0.03).any()
+    return bool(len(near) and (as_long or is_normalised(a, within=2e-3)))
+
+
+def is_normalised(a: Floats, within: float) -> bool:
+    """With its bias or without."""
+    return bool(np.isclose([np.linalg.norm(a), np.linalg.norm(a[..., 1:])], 1, rtol=within).any())
+
+
+def _angles(a: Floats, others: Floats) -> Floats:
+    return np.linalg.norm(unit(others) - unit(a), axis=-1)
 
 
 def _rows(replay: Replay, steps: NDArray[np.integer]) -> Floats:

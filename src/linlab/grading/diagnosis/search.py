@@ -39,15 +39,13 @@ def explain(case: Case, answer: Answer, guess_slips: bool = True) -> Explanation
         return found
     copies = tables.shown_copies(case.samples, answer.seen.arrays)
     if found:  # properties would hide a small change to the data, which an exact replay shows
-        changed = (_on_copy(case, copy, answer, Comparison.plainly_right) for copy in copies[:MOST_COPIES])
-        return next((each for each in changed if each and each.match), replace(found, in_doubt=bool(copies)))
+        return _replayed_on(copies, case, answer) or replace(found, in_doubt=bool(copies))
     for copy in _likely_copies(comparison):
         if (found := _on_copy(case, copy, answer, _any)) and (found.match or answer.edits):
             return found
-    for copy in copies[:MOST_COPIES]:  # among the many rare ways, one may fit by chance
-        if (found := _on_copy(case, copy, answer, Comparison.plainly_right)) and found.match:
-            return found
-    if found := comparison.right():
+    if found := _replayed_on(copies, case, answer):  # among the many rare ways, one may fit by chance
+        return found
+    if found := comparison.rarely_right():
         return replace(found, rare=True)
     if copies and (found := _on_copy(case, copies[0], answer, _any)) and found.match:
         return found
@@ -96,6 +94,12 @@ def _likely_copies(comparison: Comparison) -> Iterator[Samples]:
     for copy in () if case.separable else tables.published_copies(case.samples):
         if Comparison(case.on(copy), answer).plausible()[0].errors == 0:
             yield copy
+
+
+def _replayed_on(copies: list[Samples], case: Case, answer: Answer) -> Explanation | None:
+    """By a usual way, on the first copy that gives the answer."""
+    fits = (_on_copy(case, copy, answer, Comparison.plainly_right) for copy in copies[:MOST_COPIES])
+    return next((fit for fit in fits if fit and fit.match), None)
 
 
 def _any(comparison: Comparison) -> Explanation | None:
